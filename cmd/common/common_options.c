@@ -1,0 +1,61 @@
+#include "common/common_options.h"
+
+static const char *target_name(size_t index) {
+    const target_info_t *target = target_info((target_t)(TARGET_N64 + index));
+    return target != NULL ? target->name : NULL;
+}
+
+static const char *silence_warning(arena_t *arena, const char *text, void *field) {
+    suggestion_t suggestion = {.word = text};
+    for (size_t i = 0; i < WARNING_COUNT; i++) {
+        const char *name = warning_info((warning_t)i)->name;
+        if (text_equal(name, text)) {
+            ((bool *)field)[i] = true;
+            return NULL;
+        }
+        suggestion_offer(&suggestion, name);
+    }
+    if (suggestion.best == NULL) {
+        return "the name of a warning";
+    }
+    return text_format(arena, "the name of a warning, such as '%s'", suggestion.best);
+}
+
+#define FIELD(name) .offset = offsetof(common_values_t, name)
+
+static const option_t output_options[] = {
+    {"-t", "--target", NULL, "the machine to build for", OPTION_CHOICE, FIELD(call.target),
+     .minimum = TARGET_N64, .choice_at = target_name},
+    {"-o", "--output", "OUT", "the file to write", OPTION_PATH, FIELD(call.output)},
+};
+
+static const option_t running_options[] = {
+    {"-MF", NULL, "DEPFILE", "write the files that were read, as a rule for make or Ninja",
+     OPTION_PATH, FIELD(depfile)},
+    {"-j", "--jobs", "N", "use at most N threads; the bytes are the same (default: every core)",
+     OPTION_INTEGER, FIELD(threads), .minimum = 1, .maximum = 4096},
+    {NULL, "--watch", NULL, "stay running, and build again whenever an input changes", OPTION_FLAG,
+     FIELD(watch)},
+    {"-v", "--verbose", NULL, "say what was made, and why", OPTION_FLAG, FIELD(job.verbose)},
+    {"-Werror", NULL, NULL, "fail on any warning", OPTION_FLAG, FIELD(job.warnings_are_errors)},
+    {"-Wno-", NULL, "NAME", "switch one warning off", OPTION_CUSTOM, FIELD(job.silenced),
+     .parse = silence_warning},
+    {"-h", "--help", NULL, "print this help", OPTION_FLAG, FIELD(help)},
+    {NULL, "--version", NULL, "print the version", OPTION_FLAG, FIELD(version)},
+};
+
+size_t tool_option_groups(const tool_t *tool, common_values_t *common, void *settings,
+                          option_group_t groups[MOST_OPTION_GROUPS]) {
+    const option_group_t own = {tool->options, tool->option_count, settings};
+    if (!tool->compiles) {
+        const size_t help_and_version = 2;
+        groups[0] = own;
+        groups[1] = (option_group_t){running_options + COUNT_OF(running_options) - help_and_version,
+                                     help_and_version, common};
+        return 2;
+    }
+    groups[0] = (option_group_t){output_options, COUNT_OF(output_options), common};
+    groups[1] = own;
+    groups[2] = (option_group_t){running_options, COUNT_OF(running_options), common};
+    return 3;
+}

@@ -1,0 +1,22 @@
+/* The options that the tools share. */
+#ifndef COMMON_COMMON_OPTIONS_H
+#define COMMON_COMMON_OPTIONS_H
+
+#include "common/tool.h"
+
+typedef struct common_values {
+    tool_call_t call;
+    const char *depfile;
+    uint32_t threads;
+    job_settings_t job;
+    bool watch, help, version;
+} common_values_t;
+
+#define MOST_OPTION_GROUPS 3
+
+/* All of a tool's options, in the order that help lists them. Returns how many groups there are.
+ * The two sets of values may be NULL where nothing is to be parsed. */
+size_t tool_option_groups(const tool_t *tool, common_values_t *common, void *settings,
+                          option_group_t groups[MOST_OPTION_GROUPS]);
+
+#endif

@@ -1,0 +1,9 @@
+kiln_add_tool(kilndump
+  # Levels
+
+  # Textures
+
+  # Terrain
+
+  # Packs
+)

@@ -1,0 +1,212 @@
+#include "base/commit.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/path.h"
+
+typedef struct step {
+    const job_output_t *output;
+    const char *place; /* the real path, so that a symbolic link is written through and kept */
+    const char *fresh, *backup;
+    bool existed;
+    bool staged, backed_up, installed;
+} step_t;
+
+typedef struct folder {
+    const char *path;
+    bool created;
+} folder_t;
+
+/* All that needs memory is worked out first, so that nothing can cut the writing short. */
+typedef struct plan {
+    LIST(step_t) steps;
+    LIST(folder_t) folders; /* to create, parents first */
+    LIST(job_output_t) streams;
+    map_t places, folder_paths;
+    const char *failed_path;
+    os_error_t error;
+} plan_t;
+
+static const char *identity_of(arena_t *arena, os_file_info_t info) {
+    return text_format(arena, "%" PRIu64 ":%" PRIu64, info.device, info.inode);
+}
+
+static bool refuse_inputs_as_outputs(job_t *job) {
+    map_t inputs = {0};
+    for (size_t i = 0; i < job->inputs.count; i++) {
+        map_add(&job->arena, &inputs, identity_of(&job->arena, job->inputs.items[i].info), i);
+    }
+    for (size_t i = 0; i < job->outputs.count; i++) {
+        const char *path = job->outputs.items[i].path;
+        const os_file_info_t info = os_file_info(path);
+        size_t input = 0;
+        if (info.kind == OS_FILE && map_find(&inputs, identity_of(&job->arena, info), &input)) {
+            job_error(job, IN_FILE(path),
+                      "this output is also the input '%s', which it would destroy; choose another",
+                      job->inputs.items[input].path);
+        }
+    }
+    return job_ok(job);
+}
+
+static bool is_unchanged(job_t *job, const job_output_t *output) {
+    bytes_t old;
+    return os_read_file(&job->arena, output->path, output->bytes.size, &old) == OS_OK &&
+           old.size == output->bytes.size && memcmp(old.data, output->bytes.data, old.size) == 0;
+}
+
+static void plan_folders(arena_t *arena, plan_t *plan, const char *place) {
+    for (const char *slash = place; (slash = strchr(slash + 1, '/')) != NULL;) {
+        const char *folder = arena_copy(arena, place, (size_t)(slash - place));
+        const size_t index = plan->folders.count;
+        if (os_file_info(folder).kind == OS_MISSING &&
+            map_add(arena, &plan->folder_paths, folder, index) == index) {
+            LIST_PUSH(arena, &plan->folders)->path = folder;
+        }
+    }
+}
+
+/* The clock tells apart processes of one id: in containers, or after a crash. */
+static const char *hidden_name(arena_t *arena, const char *place, size_t index, const char *use) {
+    const char *name = text_format(arena, ".kiln-%" PRIu32 "-%" PRIx64 "-%zu.%s", os_process_id(),
+                                   os_milliseconds(), index, use);
+    return path_join(arena, path_folder(arena, place), name);
+}
+
+static void plan_output(job_t *job, plan_t *plan, size_t index) {
+    arena_t *arena = &job->arena;
+    const job_output_t *output = &job->outputs.items[index];
+    const os_file_kind_t kind =
+        text_equal(output->path, "-") ? OS_STREAM : os_file_info(output->path).kind;
+    if (kind == OS_STREAM) {
+        *LIST_PUSH(arena, &plan->streams) = *output;
+        return;
+    }
+    if (kind == OS_FOLDER || path_names_folder(output->path) || *output->path == '\0') {
+        job_error(job, IN_FILE(output->path), "cannot write it: a file's name is needed here");
+        return;
+    }
+    const char *place = os_real_path(arena, output->path);
+    if (map_add(arena, &plan->places, place, index) != index) {
+        job_error(job, IN_FILE(output->path),
+                  "two outputs would be written to this one file; give them different names");
+        return;
+    }
+    if ((output->flags & OUTPUT_KEEP_IF_SAME) != 0 && is_unchanged(job, output)) {
+        return;
+    }
+    if ((output->flags & OUTPUT_CREATE_FOLDERS) != 0) {
+        plan_folders(arena, plan, place);
+    }
+    const step_t step = {
+        .output = output,
+        .place = place,
+        .fresh = hidden_name(arena, place, index, "new"),
+        .backup = hidden_name(arena, place, index, "old"),
+        .existed = kind == OS_FILE,
+    };
+    *LIST_PUSH(arena, &plan->steps) = step;
+}
+
+static bool succeeded(plan_t *plan, const char *path, os_error_t error) {
+    plan->failed_path = path;
+    plan->error = error;
+    return error == OS_OK;
+}
+
+static bool stage(plan_t *plan) {
+    for (size_t i = 0; i < plan->folders.count; i++) {
+        folder_t *folder = &plan->folders.items[i];
+        const os_error_t error = os_create_folder(folder->path);
+        folder->created = error == OS_OK;
+        /* Under `make -j` another process may just have made it. */
+        if (error != EEXIST && !succeeded(plan, folder->path, error)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < plan->steps.count; i++) {
+        step_t *step = &plan->steps.items[i];
+        const os_error_t error = os_create_file(step->fresh, step->output->bytes);
+        step->staged = succeeded(plan, step->output->path, error);
+        if (!step->staged) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Last first: the main output was queued first, and make must not find it fresh while its depfile
+ * or companions are old, even after a kill that cannot be held back. */
+static bool install(plan_t *plan) {
+    for (size_t i = plan->steps.count; i-- > 0;) {
+        step_t *step = &plan->steps.items[i];
+        if (step->existed && i > 0) {
+            step->backed_up = os_link(step->place, step->backup) == OS_OK ||
+                              os_rename(step->place, step->backup) == OS_OK;
+        }
+        step->installed = succeeded(plan, step->output->path, os_rename(step->fresh, step->place));
+        if (!step->installed) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void tidy_up(const plan_t *plan, bool undo) {
+    for (size_t i = 0; i < plan->steps.count; i++) {
+        const step_t *step = &plan->steps.items[i];
+        if (step->staged && !step->installed) {
+            os_remove(step->fresh);
+        }
+        if (undo && step->installed && !step->existed) {
+            os_remove(step->place);
+        }
+        if (step->backed_up && (!undo || os_rename(step->backup, step->place) == OS_OK)) {
+            os_remove(step->backup);
+        }
+    }
+    for (size_t i = plan->folders.count; undo && i-- > 0;) {
+        if (plan->folders.items[i].created) {
+            os_remove(plan->folders.items[i].path);
+        }
+    }
+}
+
+static void write_files(void *context) {
+    plan_t *plan = context;
+    const bool written = stage(plan) && install(plan);
+    tidy_up(plan, !written);
+}
+
+/* These go first, and can be interrupted: a pipe may block, and cannot be undone. */
+static bool write_streams(plan_t *plan) {
+    for (size_t i = 0; i < plan->streams.count; i++) {
+        const job_output_t *stream = &plan->streams.items[i];
+        const bool is_stdout = text_equal(stream->path, "-");
+        if (!succeeded(plan, is_stdout ? "<stdout>" : stream->path,
+                       os_write_stream(is_stdout ? NULL : stream->path, stream->bytes))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool job_commit(job_t *job) {
+    if (!job_ok(job) || !refuse_inputs_as_outputs(job)) {
+        return false;
+    }
+    plan_t plan = {0};
+    for (size_t i = 0; i < job->outputs.count; i++) {
+        plan_output(job, &plan, i);
+    }
+    if (job_ok(job) && write_streams(&plan)) {
+        os_uninterrupted(write_files, &plan);
+    }
+    if (plan.error != OS_OK) {
+        job_error(job, IN_FILE(plan.failed_path), "cannot write it: %s",
+                  plan.error == ENOENT ? "its folder does not exist" : os_error_text(plan.error));
+    }
+    return job_ok(job);
+}

@@ -1,0 +1,11 @@
+/* The rule that tells make or Ninja which files an output came from. */
+#ifndef BASE_DEPFILE_H
+#define BASE_DEPFILE_H
+
+#include "base/job.h"
+
+/* Queues a depfile for the job's outputs and inputs so far. Each input also gets an empty rule, so
+ * that removing one does not stop make. */
+bool depfile_output(job_t *job, const char *path);
+
+#endif

@@ -1,0 +1,20 @@
+/* A hash table from text to a number, usually an index into a list. It cannot be walked, so the
+ * order of a hash never reaches an output.
+ */
+#ifndef BASE_MAP_H
+#define BASE_MAP_H
+
+#include "base/arena.h"
+
+/* Zeroed, it is empty. Keys are borrowed, and must outlive it. */
+typedef struct map {
+    struct map_slot *slots;
+    size_t count, capacity;
+} map_t;
+
+bool map_find(const map_t *map, const char *key, size_t *value);
+
+/* Stores `value` unless the key is there already. Returns what the key now has. */
+size_t map_add(arena_t *arena, map_t *map, const char *key, size_t value);
+
+#endif

@@ -1,0 +1,29 @@
+/* Paths as text: nothing here looks at the disk. Results are in the arena, or part of the argument.
+ */
+#ifndef BASE_PATH_H
+#define BASE_PATH_H
+
+#include "base/arena.h"
+
+/* "a/b.ci4.png" gives, in turn: "a", "b.ci4.png", "b.ci4" and ".png". With no folder, ".". */
+const char *path_folder(arena_t *arena, const char *path);
+const char *path_name(const char *path);
+const char *path_stem(arena_t *arena, const char *path);
+const char *path_extension(const char *path);
+
+/* `extension` includes its dot. Letter case does not count. */
+bool path_has_extension(const char *path, const char *extension);
+const char *path_with_extension(arena_t *arena, const char *path, const char *extension);
+
+/* Whether it ends in a separator, as in `-o DIR/`. */
+bool path_names_folder(const char *path);
+
+bool path_is_absolute(const char *path);
+
+/* `path` as seen from `folder`; an absolute one stays as it is. */
+const char *path_join(arena_t *arena, const char *folder, const char *path);
+
+/* For paths found inside a file, which an editor on Windows writes with backslashes. */
+const char *path_with_slashes(arena_t *arena, const char *path);
+
+#endif

@@ -1,0 +1,50 @@
+/* Every warning, once: its name is what -Wno-NAME takes, and what --help lists for each tool. */
+#ifndef BASE_WARNINGS_H
+#define BASE_WARNINGS_H
+
+#include <stdint.h>
+
+/* What a warning is about. A tool lists those of the areas that it works in. */
+enum {
+    AREA_PICTURE = 1,
+    AREA_TEXTURE = 2,
+    AREA_TERRAIN = 4,
+    AREA_LEVEL = 8,
+    AREA_PACK = 16
+};
+
+/* clang-format off */
+#define WARNINGS(WARNING) \
+    /* Reading pictures */ \
+    \
+    /* Textures */ \
+    WARNING(LOAD_BLOCK, AREA_TEXTURE, "load-block", "an N64 tile of a size that one LOAD_BLOCK gets wrong") \
+    \
+    /* Terrain */ \
+    \
+    /* Reading levels */ \
+    \
+    /* Checking levels */ \
+    \
+    /* Writing levels */ \
+    \
+    /* Previews */ \
+    \
+    /* Packs */
+/* clang-format on */
+
+#define WARNING_ID(id, area, name, meaning) WARNING_##id,
+typedef enum warning {
+    WARNINGS(WARNING_ID) WARNING_COUNT
+} warning_t;
+#undef WARNING_ID
+
+typedef struct warning_info {
+    uint32_t area;
+    const char *name;
+    const char *meaning;
+} warning_info_t;
+
+const warning_info_t *warning_info(warning_t warning);
+
+#endif
