@@ -1,0 +1,1 @@
+kiln_add_library(texture kiln_image)
