@@ -1,1 +1,6 @@
 kiln_add_library(image kiln_base)
+
+find_package(GIF 5.1 REQUIRED)
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+target_include_directories(kiln_image SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+target_link_libraries(kiln_image PRIVATE GIF::GIF)

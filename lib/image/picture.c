@@ -1,0 +1,63 @@
+#include "image/picture.h"
+
+#include "base/text.h"
+#include "image/readers/reader.h"
+
+/* TGA has no signature, so it comes last. */
+static const picture_reader_t *const readers[] = {&png_reader};
+
+typedef struct attempt {
+    reading_t reading;
+    bool done, scratch_lasted;
+} attempt_t;
+
+static const picture_reader_t *find_reader(bytes_t file) {
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        if (readers[i]->recognises(file)) {
+            return readers[i];
+        }
+    }
+    return NULL;
+}
+
+static void read_any_kind(void *context) {
+    attempt_t *attempt = context;
+    const reading_t *reading = &attempt->reading;
+    const picture_reader_t *reader = find_reader(reading->file);
+    if (reader == NULL) {
+        reading_refuse_foreign(reading);
+        return;
+    }
+    reading->picture->kind = reader->name;
+    attempt->done = reader->read(reading);
+}
+
+static void guard_scratch(void *context) {
+    attempt_t *attempt = context;
+    attempt->scratch_lasted = arena_guard(attempt->reading.scratch, read_any_kind, attempt);
+}
+
+bool picture_decode(job_t *job, const char *path, bytes_t file, uint32_t flags,
+                    picture_t *picture) {
+    *picture = (picture_t){.path = text_copy(&job->arena, path)};
+    arena_t scratch = {0};
+    attempt_t attempt = {.reading = {job, file, flags, picture, &scratch}};
+    /* Whichever arena runs out, the scratch one is freed on the way. */
+    const bool lasted = arena_guard(&job->arena, guard_scratch, &attempt) && attempt.scratch_lasted;
+    arena_free(&scratch);
+    if (!lasted) {
+        arena_exhausted(&job->arena);
+    }
+    return attempt.done;
+}
+
+bool picture_read(job_t *job, const char *path, place_t named_at, uint32_t flags,
+                  picture_t *picture) {
+    bytes_t file;
+    return job_read(job, path, named_at, PICTURE_MOST_BYTES, &file) &&
+           picture_decode(job, path, file, flags, picture);
+}
+
+bool picture_recognised(bytes_t file) {
+    return find_reader(file) != NULL;
+}
