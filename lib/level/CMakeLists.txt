@@ -1,0 +1,1 @@
+kiln_add_library(level kiln_image)
