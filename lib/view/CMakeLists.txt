@@ -1,0 +1,6 @@
+add_library(kiln_view STATIC)
+add_library(kiln::view ALIAS kiln_view)
+kiln_add_sources(kiln_view 99)
+target_include_directories(kiln_view PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_link_libraries(kiln_view PUBLIC kiln_runtime)
+set_property(GLOBAL APPEND PROPERTY kiln_libraries kiln_view)
