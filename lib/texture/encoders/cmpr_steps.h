@@ -24,7 +24,7 @@
 #define KEEP_ROLLED
 #endif
 
-#define EACH_LANE(i) KEEP_ROLLED for (int i = 0; (i) < CMPR_LANES; (i)++)
+#define EACH_LANE(i) KEEP_ROLLED for (int(i) = 0; (i) < CMPR_LANES; (i)++)
 
 enum {
     GREEN = 1,
