@@ -24,7 +24,7 @@ static int compare_nodes(const void *left, const void *right) {
 static uint16_t longest_axis(const colour_node_t *nodes, uint32_t count) {
     uint16_t longest = 0;
     int32_t longest_span = 0;
-    for (uint16_t axis = 0; axis < POSITION_AXES; axis++) {
+    for (int axis = 0; axis < POSITION_AXES; axis++) {
         int32_t low = INT16_MAX;
         int32_t high = 0;
         for (uint32_t at = 0; at < count; at++) {
@@ -33,7 +33,7 @@ static uint16_t longest_axis(const colour_node_t *nodes, uint32_t count) {
             high = value > high ? value : high;
         }
         if (high - low > longest_span) {
-            longest = axis;
+            longest = (uint16_t)axis;
             longest_span = high - low;
         }
     }

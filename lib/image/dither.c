@@ -76,7 +76,7 @@ static rgba_t order_on_grid(const dither_options_t *options, uint32_t x, uint32_
  * the nearest through the target. */
 static uint16_t order_in_palette(const canvas_t *canvas, uint32_t x, uint32_t y, rgba_t texel) {
     enum {
-        FURTHEST = 32
+        FURTHEST = 16
     }; /* beyond which the mix would hardly use it */
     const palette_map_t *map = canvas->map;
     const rgba_t target = palette_map_target(map, texel, canvas->options);
@@ -221,6 +221,29 @@ void dither_to_palette(arena_t *scratch, const image_t *tile, const palette_map_
     arena_release(scratch, mark);
 }
 
+static void snap_texels(const rgba_t *texels, size_t count, const dither_options_t *options,
+                        rgba_t *shown) {
+    const colour_grid_info_t *info = colour_grid_info(options->grid);
+    rgba_t levels[256];
+    if (info->grey || info->opaque_bits || count < COUNT_OF(levels)) {
+        for (size_t at = 0; at < count; at++) {
+            shown[at] = colour_snap(options->grid, texels[at], options->alpha_threshold);
+        }
+        return;
+    }
+    /* Here each channel snaps by itself, so a table serves. */
+    for (size_t value = 0; value < COUNT_OF(levels); value++) {
+        const uint8_t level = (uint8_t)value;
+        levels[value] = colour_snap(options->grid, (rgba_t){level, level, level, level},
+                                    options->alpha_threshold);
+    }
+    for (size_t at = 0; at < count; at++) {
+        const rgba_t texel = texels[at];
+        shown[at] =
+            (rgba_t){levels[texel.r].r, levels[texel.g].g, levels[texel.b].b, levels[texel.a].a};
+    }
+}
+
 void dither_to_grid(arena_t *scratch, const image_t *tile, const dither_options_t *options,
                     rgba_t *shown) {
     const size_t count = image_area(tile);
@@ -228,9 +251,7 @@ void dither_to_grid(arena_t *scratch, const image_t *tile, const dither_options_
     if (options->grid == GRID_RGBA8888) {
         memmove(shown, tile->pixels, count * sizeof *shown);
     } else if (!dither(scratch, &(canvas_t){.tile = tile, .options = options, .shown = shown})) {
-        for (size_t at = 0; at < count; at++) {
-            shown[at] = colour_snap(options->grid, tile->pixels[at], options->alpha_threshold);
-        }
+        snap_texels(tile->pixels, count, options, shown);
     }
     arena_release(scratch, mark);
 }

@@ -9,9 +9,11 @@
 #include "base/parallel.h"
 
 enum {
-    FIRST_BREATH = 48, /* spare palettes at the start, at most */
-    BREATH = 3,        /* and later */
-    DROP_DIVISOR = 5,  /* of the palettes, for how many are dropped between steps */
+    FIRST_BREATH = 48,     /* spare palettes at the start, at most */
+    BREATH = 3,            /* and later */
+    DROP_DIVISOR = 5,      /* of the palettes, for how many are dropped between steps */
+    SAMPLE_PAIRS = 600000, /* of a point and an entry, in a sample of the tiles */
+    SAMPLE_TILES = 8,      /* for each palette, at least */
     REFIT_PASSES = 16,
     GROUP_POINTS = 16 /* for each entry */
 };
@@ -242,14 +244,9 @@ static void write_result(const grouping_t *grouping, uint32_t *choices, sketch_t
     }
 }
 
-void group_tiles(job_t *job, const survey_t *tiles, size_t tile_count,
-                 const quantise_options_t *options, uint32_t group_count, uint32_t *choices,
-                 sketch_t *sketches) {
-    static const uint32_t breaths[] = {
-        [EFFORT_FAST] = 0, [EFFORT_DEFAULT] = 6, [EFFORT_BEST] = 200};
-    const uint32_t capacity =
-        clamp(tile_count, 0, group_count + clamp(3 * (uint64_t)group_count, 0, FIRST_BREATH));
-    grouping_t grouping = {
+static grouping_t grouping_create(job_t *job, const survey_t *tiles, size_t tile_count,
+                                  const quantise_options_t *options, uint32_t capacity) {
+    const grouping_t grouping = {
         .job = job,
         .options = options,
         .search = {.kernels = kernels_choose(job->simd), .grid = options->grid},
@@ -260,12 +257,32 @@ void group_tiles(job_t *job, const survey_t *tiles, size_t tile_count,
         .errors = ARENA_NEW(&job->arena, uint64_t, tile_count * capacity),
         .choices = ARENA_NEW(&job->arena, uint32_t, tile_count),
     };
-    memset(grouping.choices, 0xFF, tile_count * sizeof *grouping.choices);
-    for (size_t index = 0; index < capacity; index++) {
-        found_group(&grouping, index * tile_count / capacity);
+    memset(grouping.choices, 0xFF, tile_count * sizeof *grouping.choices); /* NO_GROUP */
+    return grouping;
+}
+
+/* A tile from part `index` of `parts`: a fixed stride would keep to a few columns of the sheet. */
+static size_t tile_from_part(search_t *search, size_t tile_count, uint64_t index, uint64_t parts) {
+    const uint64_t begin = index * tile_count / parts;
+    return (size_t)(begin + search_random(search, (index + 1) * tile_count / parts - begin));
+}
+
+static void find_groups(job_t *job, const survey_t *tiles, size_t tile_count,
+                        const quantise_options_t *options, uint32_t group_count, uint32_t *choices,
+                        sketch_t *sketches) {
+    /* For palettes of 16 entries; larger ones cost more a breath, and get fewer. */
+    static const uint32_t breaths[] = {
+        [EFFORT_FAST] = 0, [EFFORT_DEFAULT] = 6, [EFFORT_BEST] = 200};
+    const uint32_t breath_count =
+        breaths[options->effort] * 16 / clamp(options->entries, 16, UINT32_MAX);
+    const uint32_t capacity =
+        clamp(tile_count, 0, group_count + clamp(3 * (uint64_t)group_count, 0, FIRST_BREATH));
+    grouping_t grouping = grouping_create(job, tiles, tile_count, options, capacity);
+    for (uint32_t index = 0; index < capacity; index++) {
+        found_group(&grouping, tile_from_part(&grouping.search, tile_count, index, capacity));
     }
     uint64_t least = UINT64_MAX;
-    for (uint32_t breath = 0; breath <= breaths[options->effort]; breath++) {
+    for (uint32_t breath = 0; breath <= breath_count; breath++) {
         if (breath > 0) {
             breathe_in(&grouping, clamp(group_count + BREATH, 0, capacity));
         }
@@ -275,4 +292,38 @@ void group_tiles(job_t *job, const survey_t *tiles, size_t tile_count,
             write_result(&grouping, choices, sketches);
         }
     }
+}
+
+static size_t sample_size(const survey_t *tiles, size_t tile_count, uint32_t entries,
+                          uint32_t group_count) {
+    uint64_t pairs = 0;
+    for (size_t tile = 0; tile < tile_count; tile++) {
+        pairs += ((uint64_t)tiles[tile].points.count + 1) * entries;
+    }
+    const uint64_t size = (uint64_t)tile_count * SAMPLE_PAIRS / (pairs + 1);
+    return clamp(tile_count, 0, clamp(size, SAMPLE_TILES * group_count, UINT32_MAX));
+}
+
+/* A large sheet is grouped by a sample of its tiles, and the rest join for the last few steps. */
+void group_tiles(job_t *job, const survey_t *tiles, size_t tile_count,
+                 const quantise_options_t *options, uint32_t group_count, uint32_t *choices,
+                 sketch_t *sketches) {
+    const size_t size = sample_size(tiles, tile_count, options->entries, group_count);
+    survey_t *sample = ARENA_NEW(&job->arena, survey_t, size);
+    search_t search = {0};
+    for (size_t index = 0; index < size; index++) {
+        sample[index] = tiles[tile_from_part(&search, tile_count, index, size)];
+    }
+    find_groups(job, sample, size, options, group_count, choices, sketches);
+    if (size == tile_count) {
+        return;
+    }
+    grouping_t all = grouping_create(job, tiles, tile_count, options, group_count);
+    for (uint32_t index = 0; index < group_count; index++) {
+        all.groups[index] = (group_t){.sketch = sketches[index], .live = true, .stale = true};
+    }
+    for (uint32_t steps = options->effort == EFFORT_BEST ? 12 : 3; steps > 0; steps--) {
+        (void)step(&all);
+    }
+    write_result(&all, choices, sketches);
 }

@@ -11,7 +11,8 @@
 enum {
     SKETCH_POINTS = 8, /* of a tile, for each entry */
     FEWEST_SKETCH_POINTS = 128,
-    MOST_SKETCH_POINTS = 1024,
+    MOST_SKETCH_POINTS = 512,
+    MOST_SKETCH_ENTRIES = 64,
     MOST_FINE_POINTS = 1 << 14,
     TEXELS_PER_SHARE = 128
 };
@@ -125,7 +126,7 @@ static void fit_by_groups(job_t *job, sheet_t *sheet) {
     }
     parallel_for(job, sheet->tile_count, survey_tile, sheet);
     quantise_options_t sketching = *sheet->options;
-    sketching.entries = clamp(sketching.entries, 0, KERNEL_MAX_CENTRES);
+    sketching.entries = clamp(sketching.entries, 0, MOST_SKETCH_ENTRIES);
     group_tiles(job, sheet->surveys, sheet->tile_count, &sketching, sheet->set.count,
                 sheet->set.choices, sheet->sketches);
     parallel_for(job, sheet->set.count, fit_group, sheet);

@@ -20,7 +20,7 @@ typedef struct plan {
 static const plan_t small_plans[] = {
     [EFFORT_FAST] = {{48, 120}, {256, 0}},
     [EFFORT_DEFAULT] = {{96, 640}, {384, 32}},
-    [EFFORT_BEST] = {{384, 24000}, {4096, 600}},
+    [EFFORT_BEST] = {{512, 16000}, {4096, 2400}},
 };
 static const plan_t large_plans[] = {
     [EFFORT_FAST] = {{16, 30}, {32, 0}},
@@ -32,13 +32,16 @@ static stage_t scale_stage(stage_t stage, const fit_t *fit) {
     enum {
         FEWEST_POINTS = 256,
         MOST_POINTS = 1 << 17,
-        SMALL_SHARE = FIT_FULL_SHARE / 4
+        SMALL_SHARE = FIT_FULL_SHARE / 4,
+        HUGE_PALETTE = 4096 /* past which there is little to gain, and the time stays level */
     };
     /* With little time, more trials on fewer points do better. */
     const uint32_t thinning = fit->share < SMALL_SHARE ? 3 : 1;
     const uint32_t points = stage.points * fit->options->entries / thinning;
+    const uint32_t passes =
+        stage.passes * HUGE_PALETTE / clamp(fit->options->entries, HUGE_PALETTE, UINT32_MAX);
     return (stage_t){clamp(points, FEWEST_POINTS, MOST_POINTS),
-                     stage.passes * thinning * fit->share / FIT_FULL_SHARE};
+                     passes * thinning * fit->share / FIT_FULL_SHARE};
 }
 
 /* In the result, `points` is for the whole palette. */
@@ -76,7 +79,7 @@ static rgba_t fringe_colour(const fit_t *fit) {
             }
         }
     }
-    const position_t mean = edge.weight ? moment_mean(&edge) : (position_t){{0}};
+    const position_t mean = moment_mean(&edge);
     return colour_snap(
         options->grid,
         (rgba_t){(uint8_t)mean.axis[0], (uint8_t)mean.axis[1], (uint8_t)mean.axis[2], 0},
@@ -89,7 +92,7 @@ static uint32_t place_centres(arena_t *scratch, const fit_t *fit, const plan_t *
     search_t search = {.kernels = kernels_choose(fit->simd), .grid = fit->options->grid};
     const points_t coarse = points_merge(scratch, fine, 1, plan->coarse.points);
     uint32_t count = limit;
-    if (fit->start_count == limit) {
+    if (fit->start && fit->start_count == limit) {
         memcpy(centres, fit->start, limit * sizeof *centres);
     } else {
         count = search_seed(scratch, &search, &coarse, centres, limit);

@@ -23,10 +23,10 @@ static inline void moment_add(moment_t *moment, position_t position, uint64_t we
     moment->weight += weight;
 }
 
-/* The weight must not be 0. */
+/* All zeros if it is empty. */
 static inline position_t moment_mean(const moment_t *moment) {
-    position_t mean;
-    for (int axis = 0; axis < POSITION_AXES; axis++) {
+    position_t mean = {{0}};
+    for (int axis = 0; axis < POSITION_AXES && moment->weight > 0; axis++) {
         mean.axis[axis] = (int16_t)((moment->sums[axis] + moment->weight / 2) / moment->weight);
     }
     return mean;

@@ -16,7 +16,7 @@ typedef struct colour_set {
 } colour_set_t;
 
 static colour_set_t set_create(arena_t *arena, rgba_t *colours, uint32_t capacity) {
-    colour_set_t set = {.colours = colours};
+    colour_set_t set = {.colours = colours, .slot_bits = 1};
     while (1U << set.slot_bits < 4 * capacity) {
         set.slot_bits++;
     }

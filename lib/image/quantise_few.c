@@ -4,7 +4,8 @@
  * stays put until its mean is half a step away. So each trial disturbs one centre. A jump sends a
  * centre that is little missed to a colour that is badly served (random swap: Franti, 2018). A
  * nudge moves one to a neighbouring colour of the grid. The cost of the bare move takes a fraction
- * of a step to find, and rules out most trials before k-means is run on them.
+ * of a step to find, and rules out most trials before k-means is run on them. When trials stop
+ * succeeding, several centres are shaken loose at once and the search goes on from there.
  */
 #include "image/quantise_search.h"
 
@@ -16,6 +17,8 @@ enum {
     AT_REST = 2048, /* k-means ends when a step saves no more than the error divided by this */
     HOPELESS = 6,   /* or when this many such steps would not catch up with the best */
     CONTENDERS = 4, /* for a jump: of so many centres drawn at random, the least missed goes */
+    PATIENCE = 100, /* steps without success before a shake */
+    SHAKEN = 6,     /* centres that a shake moves */
 
     /* How much worse a bare move may be, in per cent of the mean error of a centre. */
     JUMP_SLACK = 70,
@@ -36,7 +39,8 @@ typedef struct state {
     uint32_t count;
     int64_t budget; /* in bare moves */
 
-    clusters_t best;
+    clusters_t best; /* since the last shake */
+    int64_t budget_at_best;
     match_t *first, *second;             /* under the best centres */
     uint64_t *errors;                    /* of the points up to and including each */
     uint64_t losses[SEARCH_MAX_CENTRES]; /* what the error would gain without each centre */
@@ -100,6 +104,7 @@ static void rank(state_t *state) {
             weight * (match_distance(state->second[at]) - distance);
     }
     state->budget -= 2 * STEP_COST;
+    state->budget_at_best = state->budget;
 }
 
 /* Runs k-means on `trial`, whose moments are still the best centres', until it rests or is too
@@ -185,6 +190,48 @@ static void try_nudge(state_t *state) {
              state->best.error / state->count * NUDGE_SLACK / 100);
 }
 
+static void start_from(state_t *state, const position_t *centres) {
+    const points_t *points = state->points;
+    state->best = (clusters_t){0};
+    memcpy(state->best.centres, centres, state->count * sizeof *centres);
+    rank(state);
+    for (uint32_t at = 0; at < points->count; at++) {
+        moment_add(&state->best.moments[match_index(state->first[at])], points_get(points, at),
+                   points->weights[at]);
+    }
+    clusters_t trial = state->best;
+    if (recentre(state, &trial, UINT32_MAX)) {
+        settle(state, &trial, 0);
+    }
+}
+
+static bool has_work(const state_t *state) {
+    return state->budget > 0 && state->best.error > 0 && state->count > 1;
+}
+
+/* Runs trials until none has succeeded for a while. */
+static void descend(state_t *state) {
+    const bool has_wide_steps = colour_grid_info(state->search->grid)->bits[0] < 8;
+    while (has_work(state) && state->budget_at_best - state->budget < PATIENCE * STEP_COST) {
+        if (has_wide_steps && search_random(state->search, 2)) {
+            try_nudge(state);
+        } else {
+            try_jump(state);
+        }
+    }
+}
+
+/* Starts again from `centres` with a few of them thrown elsewhere, for better or worse. */
+static void shake(state_t *state, const position_t *centres) {
+    position_t shaken[SEARCH_MAX_CENTRES];
+    memcpy(shaken, centres, state->count * sizeof *centres);
+    for (uint32_t jump = 0; jump < SHAKEN; jump++) {
+        const uint64_t index = search_random(state->search, state->count);
+        shaken[index] = search_place(state->search, draw_point(state));
+    }
+    start_from(state, shaken);
+}
+
 void search_few(arena_t *scratch, search_t *search, const points_t *points, position_t *centres,
                 uint32_t count, uint32_t passes) {
     state_t state = {
@@ -199,24 +246,19 @@ void search_few(arena_t *scratch, search_t *search, const points_t *points, posi
         .changed = ARENA_NEW(scratch, uint32_t, points->count),
     };
     for (uint32_t index = 0; index < count; index++) {
-        state.best.centres[index] = search_place(search, centres[index]);
+        centres[index] = search_place(search, centres[index]);
     }
-    rank(&state);
-    for (uint32_t at = 0; at < points->count; at++) {
-        moment_add(&state.best.moments[match_index(state.first[at])], points_get(points, at),
-                   points->weights[at]);
-    }
-    clusters_t trial = state.best;
-    if (recentre(&state, &trial, UINT32_MAX)) {
-        settle(&state, &trial, 0);
-    }
-    const bool has_wide_steps = colour_grid_info(search->grid)->bits[0] < 8;
-    while (state.budget > 0 && state.best.error > 0 && count > 1) {
-        if (has_wide_steps && search_random(search, 2)) {
-            try_nudge(&state);
-        } else {
-            try_jump(&state);
+    start_from(&state, centres);
+    uint64_t least = UINT64_MAX;
+    for (;;) {
+        descend(&state);
+        if (state.best.error < least) {
+            least = state.best.error;
+            memcpy(centres, state.best.centres, count * sizeof *centres);
         }
+        if (!has_work(&state)) {
+            return;
+        }
+        shake(&state, centres);
     }
-    memcpy(centres, state.best.centres, count * sizeof *centres);
 }

@@ -226,6 +226,33 @@ START_TEST(alike_tiles_share_a_palette) {
 }
 END_TEST
 
+/* So many that only a sample is grouped, which is unlikely to hold the one with a hole. */
+START_TEST(a_large_sheet_is_grouped_in_full) {
+    enum {
+        TILES = 1500,
+        FAMILIES = 3,
+        HOLED = 777
+    };
+    const image_t colours = noise(16, FAMILIES, 10);
+    image_t *tiles = ARENA_NEW(&test_job()->arena, image_t, TILES);
+    for (uint32_t tile = 0; tile < TILES; tile++) {
+        tiles[tile] = scatter(8, image_row(&colours, tile % FAMILIES), 16, 9, tile + 1);
+    }
+    tiles[HOLED].pixels[0].a = 0;
+    const quantise_options_t options = {
+        .grid = GRID_RGBA5551, .entries = 16, .effort = EFFORT_FAST};
+    const palette_set_t set = quantise_tiles(test_job(), tiles, TILES, FAMILIES + 1, &options);
+    uint32_t families[FAMILIES + 1] = {0}; /* as bits, by palette */
+    for (uint32_t tile = 0; tile < TILES; tile++) {
+        families[set.choices[tile]] |= 1U << tile % FAMILIES;
+    }
+    for (uint32_t index = 0; index < set.count; index++) {
+        ck_assert_uint_eq(families[index] & (families[index] - 1), 0);
+    }
+    assert_cut_out(&tiles[HOLED], &set.palettes[set.choices[HOLED]], options.grid);
+}
+END_TEST
+
 /* Opaque, cut-out and empty tiles in turn. */
 static image_t *mixed_tiles(uint32_t count) {
     image_t *tiles = ARENA_NEW(&test_job()->arena, image_t, count);
@@ -301,6 +328,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, texels_take_their_nearest_entry_in_palettes_of_any_size, 0, 3);
     tcase_add_test(tests, a_sheet_drawn_with_a_few_palettes_gets_them_back);
     tcase_add_test(tests, alike_tiles_share_a_palette);
+    tcase_add_test(tests, a_large_sheet_is_grouped_in_full);
     tcase_add_loop_test(tests, every_tile_keeps_its_cut_out, 0, grids);
     tcase_add_loop_test(tests, every_path_and_thread_count_gives_the_same_bytes, 0, 10);
 }
