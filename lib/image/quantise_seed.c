@@ -43,14 +43,14 @@ static moment_t moment_of(const sample_t *samples, uint32_t count) {
     return moment;
 }
 
-/* Moves the samples that lie at or below `cut` to the front, and returns how many they are. */
-static uint32_t partition(sample_t *samples, uint32_t count, int axis, int32_t cut) {
+/* Moves the samples that lie at or below their mean to the front, and returns how many they are. */
+static uint32_t partition(sample_t *samples, uint32_t count, int axis, const moment_t *moment) {
     uint32_t below = 0;
     for (uint32_t at = 0; at < count; at++) {
         const sample_t sample = samples[at];
         samples[at] = samples[below];
         samples[below] = sample;
-        below += sample.position.axis[axis] <= cut;
+        below += (uint16_t)sample.position.axis[axis] * moment->weight <= moment->sums[axis];
     }
     return below;
 }
@@ -73,8 +73,7 @@ static uint64_t prepare(const search_t *search, sample_t *all, box_t *box) {
     const moment_t moment = moment_of(samples, count);
     const position_t mean = moment_mean(&moment);
     const int axis = widest_axis(samples, count, mean);
-    const uint32_t below =
-        partition(samples, count, axis, (int32_t)(moment.sums[axis] / moment.weight));
+    const uint32_t below = partition(samples, count, axis, &moment);
     box->centre = search_place(search, mean);
     box->middle = box->begin + below;
     if (below == count) {
