@@ -1,5 +1,7 @@
 #include "kiln_camera.h"
 
+#include "kiln_ray.h"
+
 #define QUARTER_TURN 16384
 
 /* Taylor's series to the eleventh power, in 2.30 fixed point, for the first quarter turn. */
@@ -22,4 +24,19 @@ kiln_fixed kiln_sin(kiln_angle angle) {
 
 kiln_fixed kiln_cos(kiln_angle angle) {
     return kiln_sin((kiln_angle)(angle + QUARTER_TURN));
+}
+
+kiln_fan kiln_fan_of(const kiln_camera *camera, uint32_t columns) {
+    const int32_t fov = camera->fov != 0 ? camera->fov : KILN_DEFAULT_FOV;
+    const kiln_angle half = (kiln_angle)(kiln_clamp(fov, KILN_DEGREES(10), KILN_DEGREES(150)) / 2);
+    kiln_fan fan;
+    fan.x = camera->x;
+    fan.y = camera->y;
+    fan.forward_x = kiln_cos(camera->angle);
+    fan.forward_y = kiln_sin(camera->angle);
+    fan.spread = (kiln_fixed)((int64_t)kiln_sin(half) * KILN_ONE / kiln_cos(half));
+    fan.right_x = kiln_multiply(-fan.forward_y, fan.spread);
+    fan.right_y = kiln_multiply(fan.forward_x, fan.spread);
+    fan.columns = (int32_t)columns;
+    return fan;
 }

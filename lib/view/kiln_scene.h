@@ -111,6 +111,9 @@ typedef enum kiln_face {
     KILN_FACE_SPRITE /* never in a scene: for a game's own quads */
 } kiln_face;
 
+/* The plane that a face takes its tile from. */
+kiln_plane_id kiln_face_plane(kiln_face face);
+
 typedef struct kiln_quad {
     uint16_t x, y; /* its cell */
     uint16_t tile; /* that cell's number */
