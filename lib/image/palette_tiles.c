@@ -3,8 +3,6 @@
  */
 #include "image/quantise.h"
 
-#include <string.h>
-
 #include "base/parallel.h"
 #include "image/palette_groups.h"
 
@@ -94,12 +92,12 @@ static void choose_palette(void *context, size_t tile, arena_t *scratch) {
     }
     const survey_t *coarse = &sheet->surveys[tile];
     match_t *matches = matches_create(scratch, coarse->points.count);
-    const uint64_t near = sketch_error(kernels, &sheet->sketches[own], coarse, matches) / 2 * 3;
+    const uint64_t bar = sketch_error(kernels, &sheet->sketches[own], coarse, matches) / 2 * 3;
     survey_t fine = {0};
     uint64_t least = 0;
     for (uint32_t index = 0; index < sheet->set.count; index++) {
         if (index == own ||
-            sketch_error(kernels, &sheet->sketches[index], coarse, matches) >= near) {
+            sketch_error(kernels, &sheet->sketches[index], coarse, matches) >= bar) {
             continue;
         }
         if (fine.points.count == 0) {

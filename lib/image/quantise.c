@@ -1,5 +1,4 @@
-/* One palette: exact if the colours fit, and otherwise by a search that goes from coarse to fine.
- */
+/* One palette: exact if the colours fit, and otherwise by a search from coarse to fine. */
 #include "image/quantise.h"
 
 #include <string.h>
@@ -54,6 +53,14 @@ static plan_t plan_for(const fit_t *fit) {
     return (plan_t){scale_stage(plan.coarse, fit), scale_stage(plan.fine, fit)};
 }
 
+static bool touches_hole(const image_t *picture, uint32_t x, uint32_t y, uint8_t least_visible) {
+    const rgba_t *row = image_row(picture, y);
+    return (x > 0 && row[x - 1].a < least_visible) ||
+           (x + 1 < picture->width && row[x + 1].a < least_visible) ||
+           (y > 0 && image_row(picture, y - 1)[x].a < least_visible) ||
+           (y + 1 < picture->height && image_row(picture, y + 1)[x].a < least_visible);
+}
+
 /* A colour for the transparent entry: the mean of the visible texels that touch a transparent
  * one, since those are what filtering will blend it with. */
 static rgba_t fringe_colour(const fit_t *fit) {
@@ -67,13 +74,8 @@ static rgba_t fringe_colour(const fit_t *fit) {
         const image_t *picture = &fit->pictures[index];
         for (uint32_t y = 0; y < picture->height; y++) {
             for (uint32_t x = 0; x < picture->width; x++) {
-                const rgba_t *texel = &picture->pixels[(size_t)y * picture->width + x];
-                const ptrdiff_t row = (ptrdiff_t)picture->width;
-                if (texel->a >= least_visible &&
-                    ((x > 0 && texel[-1].a < least_visible) ||
-                     (x + 1 < picture->width && texel[1].a < least_visible) ||
-                     (y > 0 && texel[-row].a < least_visible) ||
-                     (y + 1 < picture->height && texel[row].a < least_visible))) {
+                const rgba_t *texel = &image_row(picture, y)[x];
+                if (texel->a >= least_visible && touches_hole(picture, x, y, least_visible)) {
                     moment_add(&edge, (position_t){{texel->r, texel->g, texel->b, 0}}, texel->a);
                 }
             }
@@ -105,8 +107,9 @@ static uint32_t place_centres(arena_t *scratch, const fit_t *fit, const plan_t *
 void keep_one_opaque(position_t *centres, uint32_t count) {
     position_t *most = centres;
     for (uint32_t index = 1; index < count; index++) {
-        most = centres[index].axis[POSITION_ALPHA] > most->axis[POSITION_ALPHA] ? &centres[index]
-                                                                                : most;
+        if (centres[index].axis[POSITION_ALPHA] > most->axis[POSITION_ALPHA]) {
+            most = &centres[index];
+        }
     }
     most->axis[POSITION_ALPHA] = POSITION_FULL;
 }

@@ -91,9 +91,9 @@ static uint64_t error_if_moved_plain(const points_t *points, const match_t *firs
     const probe_t probe = probe_of(position, index);
     uint64_t error = 0;
     for (size_t at = 0; at < points->count; at++) {
-        const match_t nearest = first[at];
-        const match_t next = second[at];
-        const match_t other = match_index(nearest) == index ? next : nearest;
+        /* A mask, since compilers will not vectorise a load under a condition. */
+        const match_t orphaned = match_index(first[at]) == index ? UINT32_MAX : 0;
+        const match_t other = (second[at] & orphaned) | (first[at] & ~orphaned);
         error += (uint64_t)match_distance(least(other, measure(points, at, probe))) *
                  points->weights[at];
     }
