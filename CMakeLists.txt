@@ -26,9 +26,12 @@ if(KILN_SANITIZE)
   add_compile_definitions(KILN_SANITIZE)
 endif()
 
-# Gives a target every .c file in and under the current folder.
+# Gives a target the sources named, or else every .c file in and under the current folder.
 function(kiln_add_sources target standard)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+  set(sources ${ARGN})
+  if(NOT sources)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+  endif()
   target_sources(${target} PRIVATE ${sources})
   set_target_properties(${target} PROPERTIES C_STANDARD ${standard} C_EXTENSIONS OFF)
   if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")

@@ -6,4 +6,5 @@ kiln_add_tool(kilndump
   # Terrain
 
   # Packs
+  kiln_pack
 )

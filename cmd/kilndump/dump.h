@@ -41,5 +41,6 @@ typedef struct dumper {
 /* Terrain */
 
 /* Packs */
+extern const dumper_t pack_dumper;
 
 #endif

@@ -9,6 +9,7 @@ static const dumper_t *const dumpers[] = {
     /* Terrain */
 
     /* Packs */
+    &pack_dumper,
 
     /* Textures */
 

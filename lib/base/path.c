@@ -60,6 +60,17 @@ const char *path_join(arena_t *arena, const char *folder, const char *path) {
     return text_format(arena, "%s%s%s", folder, path_names_folder(folder) ? "" : "/", path);
 }
 
+const char *path_within(const char *folder, const char *path) {
+    if (!text_starts_with(path, folder)) {
+        return NULL;
+    }
+    const char *rest = path + strlen(folder);
+    if (path_names_folder(folder)) {
+        return rest;
+    }
+    return is_separator(*rest) ? rest + 1 : NULL;
+}
+
 const char *path_with_slashes(arena_t *arena, const char *path) {
     char *copy = arena_copy(arena, path, strlen(path));
     for (char *at = strchr(copy, '\\'); at != NULL; at = strchr(at, '\\')) {

@@ -23,6 +23,9 @@ bool path_is_absolute(const char *path);
 /* `path` as seen from `folder`; an absolute one stays as it is. */
 const char *path_join(arena_t *arena, const char *folder, const char *path);
 
+/* What follows `folder` in `path`, or NULL if it is not under it. Both are real paths. */
+const char *path_within(const char *folder, const char *path);
+
 /* For paths found inside a file, which an editor on Windows writes with backslashes. */
 const char *path_with_slashes(arena_t *arena, const char *path);
 

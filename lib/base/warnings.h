@@ -30,7 +30,9 @@ enum {
     \
     /* Previews */ \
     \
-    /* Packs */
+    /* Packs */ \
+    WARNING(OTHER_TARGET, AREA_PACK, "other-target", "a level, texture or terrain that was built for another target") \
+    WARNING(UNUSED_STORE, AREA_PACK, "unused-store", "a --store that matches no entry")
 /* clang-format on */
 
 #define WARNING_ID(id, area, name, meaning) WARNING_##id,

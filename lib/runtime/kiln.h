@@ -13,6 +13,7 @@
 #include "kiln_classic.h"
 #include "kiln_core.h"
 #include "kiln_level.h"
+#include "kiln_pack.h"
 #include "kiln_terrain.h"
 #include "kiln_texture.h"
 #include "kiln_value.h"

@@ -4,13 +4,12 @@ bool kiln_fits(uint32_t offset, uint32_t count, uint32_t item_size, uint32_t lim
     return (uint64_t)count * item_size + offset <= limit;
 }
 
-bool kiln_same_text(const char *a, const char *b) {
-    for (; *a == *b; a++, b++) {
-        if (*a == '\0') {
-            return true;
-        }
+int32_t kiln_compare_text(const char *a, const char *b) {
+    while (*a == *b && *a != '\0') {
+        a++;
+        b++;
     }
-    return false;
+    return (uint8_t)*a - (uint8_t)*b;
 }
 
 /* A kind of 0 accepts any kind and version. */

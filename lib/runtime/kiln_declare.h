@@ -34,7 +34,8 @@
  * as a third argument. It belongs to the KILN_ENTITY above it, or else to its file's entity type.
  *
  * Types are int, float, bool, string, colour and entity; `int[]` is a list. Defaults are written as
- * 3, -0.5, true, "text", "#ff8000" and {1, 2}. A level that leaves the setting out gets its default.
+ * 3, -0.5, true, "text", "#ff8000" and {1, 2}. A level that leaves the setting out gets its
+ * default.
  */
 #define KILN_SETTING(...)
 

@@ -20,6 +20,11 @@ kiln_status kiln_check_header(const void *data, size_t size, uint32_t kind, uint
 /* Whether `count` items of `item_size`, from `offset`, end at or before `limit`. */
 bool kiln_fits(uint32_t offset, uint32_t count, uint32_t item_size, uint32_t limit);
 
-bool kiln_same_text(const char *a, const char *b);
+/* As strcmp(). */
+int32_t kiln_compare_text(const char *a, const char *b);
+
+static inline bool kiln_same_text(const char *a, const char *b) {
+    return kiln_compare_text(a, b) == 0;
+}
 
 #endif

@@ -1,0 +1,1 @@
+kiln_add_tool(kilnpak kiln_pack)

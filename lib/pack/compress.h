@@ -1,0 +1,11 @@
+/* Compressing one entry. */
+#ifndef PACK_COMPRESS_H
+#define PACK_COMPRESS_H
+
+#include "base/buffer.h"
+
+/* Compresses by KILN_DEFLATE or KILN_LZ4 into `out`, which has room for `contents.size` bytes.
+ * Returns the size, or 0 if that would save nothing. */
+size_t pack_compress(arena_t *scratch, uint32_t method, bytes_t contents, uint8_t *out);
+
+#endif

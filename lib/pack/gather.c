@@ -1,0 +1,170 @@
+#include "pack/gather.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/kiln_file.h"
+#include "base/path.h"
+
+/* Far past any real tree, and where a link that leads to its own folder ends. */
+#define DEEPEST_FOLDER 32
+
+static bool is_dots(const char *part, size_t length, size_t dots) {
+    return length == dots && strspn(part, ".") >= dots;
+}
+
+bool pack_name_is_valid(const char *name) {
+    if (path_is_absolute(name) || strchr(name, '\\') != NULL) {
+        return false;
+    }
+    for (const char *part = name;; part++) {
+        const size_t length = strcspn(part, "/");
+        if (length == 0 || is_dots(part, length, 1) || is_dots(part, length, 2)) {
+            return false;
+        }
+        part += length;
+        if (*part == '\0') {
+            return true;
+        }
+    }
+}
+
+/* Without empty and "." parts, so "" is the current folder. */
+static const char *tidy_path(arena_t *arena, const char *path) {
+    buffer_t tidy = {.arena = arena};
+    buffer_add_text(&tidy, *path == '/' ? "/" : "");
+    for (const char *separator = ""; *path != '\0'; path += strspn(path, "/")) {
+        const size_t length = strcspn(path, "/");
+        if (length != 0 && !is_dots(path, length, 1)) {
+            buffer_format(&tidy, "%s%.*s", separator, (int)length, path);
+            separator = "/";
+        }
+        path += length;
+    }
+    return buffer_text(&tidy);
+}
+
+/* The last part is not resolved, so that a link is packed under its own name. */
+static const char *name_under_root(job_t *job, const char *path, const char *root) {
+    arena_t *arena = &job->arena;
+    const char *real_root = os_real_path(arena, root);
+    if (text_equal(os_real_path(arena, path), real_root)) {
+        return "";
+    }
+    const char *tidy = tidy_path(arena, path);
+    const char *real =
+        path_join(arena, os_real_path(arena, path_folder(arena, tidy)), path_name(tidy));
+    const char *name = path_within(real_root, real);
+    if (name == NULL) {
+        job_error(job, IN_FILE(path), "it is not under the root, '%s'", root);
+    }
+    return name;
+}
+
+static const char *name_as_given(arena_t *arena, const char *path) {
+    const char *tidy = tidy_path(arena, path);
+    if (*tidy == '\0' || pack_name_is_valid(tidy)) {
+        return tidy;
+    }
+    return text_equal(path_name(tidy), "..") ? "" : path_name(tidy);
+}
+
+static bool add_path(job_t *job, const char *path, const char *name, uint32_t depth,
+                     pack_file_list_t *files) {
+    arena_t *arena = &job->arena;
+    const os_file_kind_t kind = os_file_info(path).kind;
+    if (kind != OS_FOLDER) {
+        if (kind == OS_STREAM && depth > 0) {
+            return job_error(job, IN_FILE(path), "it is not an ordinary file; move it away");
+        }
+        *LIST_PUSH(arena, files) = (pack_file_t){.name = name, .path = path};
+        return true;
+    }
+    if (depth == DEEPEST_FOLDER) {
+        return job_error(job, IN_FILE(path),
+                         "folders nest over %d deep here; does a link lead to its own folder?",
+                         DEEPEST_FOLDER);
+    }
+    job_depend(job, path);
+    text_list_t children;
+    const os_error_t error = os_list_folder(arena, path, &children);
+    if (error != OS_OK) {
+        return job_error(job, IN_FILE(path), "cannot list it: %s", os_error_text(error));
+    }
+    for (size_t i = 0; i < children.count; i++) {
+        const char *child = children.items[i];
+        const char *child_path = path_join(arena, path, child);
+        if (*child == '.') {
+            job_note(job, IN_FILE(child_path), "left out, as it is hidden; name it to pack it");
+        } else if (!add_path(job, child_path, path_join(arena, name, child), depth + 1, files)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int compare_files(const void *a, const void *b) {
+    const pack_file_t *first = a;
+    const pack_file_t *second = b;
+    const int order = strcmp(first->name, second->name);
+    return order != 0 ? order : strcmp(first->path, second->path);
+}
+
+/* The same file named twice, as a Makefile may well do, is packed once. */
+static bool sort_and_check_names(job_t *job, pack_file_list_t *files) {
+    if (files->count != 0) {
+        qsort(files->items, files->count, sizeof *files->items, compare_files);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        const pack_file_t *file = &files->items[i];
+        const pack_file_t *before = kept != 0 ? &files->items[kept - 1] : NULL;
+        if (!pack_name_is_valid(file->name)) {
+            job_error(job, IN_FILE(file->path),
+                      "'%s' cannot be a name in a pack, which is a relative path with no "
+                      "backslash; rename the file",
+                      file->name);
+        } else if (before == NULL || !text_equal(before->name, file->name)) {
+            files->items[kept++] = *file;
+        } else if (!text_equal(os_real_path(&job->arena, before->path),
+                               os_real_path(&job->arena, file->path))) {
+            job_error(job, IN_FILE(file->path),
+                      "it and '%s' would both be named '%s'; give --root DIR to keep their folders",
+                      before->path, file->name);
+        }
+    }
+    files->count = kept;
+    return job_ok(job);
+}
+
+static bool check_total_size(job_t *job, const pack_file_list_t *files) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        total += os_file_info(files->items[i].path).size;
+        if (total > KILN_FILE_MOST_BYTES) {
+            return job_error(job, IN_FILE(files->items[i].path),
+                             "with it the files pass the limit of %zu MiB a pack; make several",
+                             KILN_FILE_MOST_BYTES >> 20);
+        }
+    }
+    return true;
+}
+
+bool pack_gather(job_t *job, const text_list_t *paths, const char *root, pack_file_list_t *files) {
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        const char *name =
+            root != NULL ? name_under_root(job, path, root) : name_as_given(&job->arena, path);
+        if (name != NULL) {
+            add_path(job, path, name, 0, files);
+        }
+    }
+    if (!sort_and_check_names(job, files) || !check_total_size(job, files)) {
+        return false;
+    }
+    for (size_t i = 0; i < files->count; i++) {
+        pack_file_t *file = &files->items[i];
+        job_read(job, file->path, NOWHERE, KILN_FILE_MOST_BYTES, &file->contents);
+    }
+    return job_ok(job);
+}

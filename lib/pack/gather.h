@@ -1,0 +1,18 @@
+/* From the paths of a command line to named contents.
+ *
+ * An entry's name is its path from the root. Without a root it is the path as given, as in a tar
+ * file; one that is absolute or leads out of the current folder gives only its last part. A folder
+ * stands for every file under it, but for hidden ones.
+ */
+#ifndef PACK_GATHER_H
+#define PACK_GATHER_H
+
+#include "pack/pack.h"
+
+/* The files come sorted by name, and no two have the same. */
+bool pack_gather(job_t *job, const text_list_t *paths, const char *root, pack_file_list_t *files);
+
+/* Whether a name is one that the format allows, and so cannot lead out of a folder. */
+bool pack_name_is_valid(const char *name);
+
+#endif
