@@ -151,7 +151,7 @@ class NothingIsLost(ToolTest):
 
 
 class Depfiles(ToolTest):
-    COMMON = ["with space", "hash#tag", "dollar$(shell touch ran)", "co:lon", "уровень", "per%cent"]
+    COMMON = ["with space", "hash#tag", "dollar$(shell touch ran).png", "copy (1).png", "co:lon", "уровень", "per%cent"]
     MAKE_ONLY = ["a=b", "pi|pe", "st*r", "wh?t", "br[a]ck", "amp&", "quo'te\""]
 
     def check_rebuilds(self, names, is_stale, build):

@@ -168,8 +168,8 @@ class Embedding(ToolTest):
         int main(void) { fwrite(%s, 1, sizeof %s, stdout); return (uintptr_t)%s %% 32 != 0; }"""
 
     def check_linked(self, stem, extension, symbol, *options):
-        self.ok("kilnpak", "-t", "gc", "-o", "x.pak", self.write('*/ "??/', NOISE))
-        self.ok("kilnpak", "-t", "gc", "-o", stem + extension, '*/ "??/', *options)
+        self.ok("kilnpak", "-t", "gc", "-o", "x.pak", self.write('*/ "??/x', NOISE))
+        self.ok("kilnpak", "-t", "gc", "-o", stem + extension, '*/ "??/x', *options)
         self.write("main.c", self.PROGRAM % (stem, symbol, symbol, symbol))
         flags = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
         subprocess.run(["cc", *flags, "main.c", stem + extension, "-o", "main"], check=True)
