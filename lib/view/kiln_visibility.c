@@ -39,6 +39,7 @@ kiln_status kiln_visibility_init(kiln_visibility *visibility, const kiln_scene *
         return KILN_MISALIGNED;
     }
     memset(memory, 0, kiln_visibility_bytes(scene));
+    visibility->columns = KILN_VIEW_COLUMNS;
     visibility->bits = memory;
     visibility->row_words = (scene->width + 31) / 32;
     visibility->width = scene->width;
@@ -113,7 +114,8 @@ static bool begin(look *view, kiln_visibility *visibility, const kiln_scene *sce
                   const kiln_camera *camera) {
     view->visibility = visibility;
     view->scene = scene;
-    view->fan = kiln_fan_of(camera, KILN_VIEW_COLUMNS);
+    const bool columns_fit = visibility->columns - 1 < KILN_VIEW_MAX_COLUMNS;
+    view->fan = kiln_fan_of(camera, columns_fit ? visibility->columns : KILN_VIEW_COLUMNS);
     view->width = scene->width < visibility->width ? scene->width : visibility->width;
     view->height = scene->height < visibility->height ? scene->height : visibility->height;
     clear(visibility);
@@ -136,7 +138,7 @@ void kiln_look(kiln_visibility *visibility, const kiln_scene *scene, const kiln_
     look view;
     if (begin(&view, visibility, scene, camera)) {
         const stop left = cast(&view, 0);
-        halve(&view, left, cast(&view, KILN_VIEW_COLUMNS - 1));
+        halve(&view, left, cast(&view, view.fan.columns - 1));
     }
 }
 
@@ -144,7 +146,7 @@ void kiln_look_with_all_rays(kiln_visibility *visibility, const kiln_scene *scen
                              const kiln_camera *camera) {
     look view;
     if (begin(&view, visibility, scene, camera)) {
-        for (int32_t column = 0; column < KILN_VIEW_COLUMNS; column++) {
+        for (int32_t column = 0; column < view.fan.columns; column++) {
             cast(&view, column);
         }
     }

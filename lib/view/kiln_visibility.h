@@ -13,8 +13,11 @@ extern "C" {
 #endif
 
 #define KILN_VIEW_COLUMNS 320
+#define KILN_VIEW_MAX_COLUMNS 4096
 
 typedef struct kiln_visibility {
+    uint32_t columns; /* KILN_VIEW_COLUMNS at first; set it to the width of a wider screen */
+
     /* Of the last look */
     uint32_t cell_count;               /* that are marked */
     uint32_t ray_count;                /* that were cast */
