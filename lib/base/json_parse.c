@@ -1,0 +1,129 @@
+#include <cJSON.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/decode.h"
+#include "base/json_scan.h"
+
+enum {
+    MOST_KEYS_COMPARED_IN_PAIRS = 32
+};
+
+static const char *keep_text(char **pool, const char *text) {
+    const size_t size = strlen(text) + 1;
+    const char *copy = memcpy(*pool, text, size);
+    *pool += size;
+    return copy;
+}
+
+/* The two trees have one shape, but for the numbers that the scan read itself. */
+static void fill(json_t *node, const cJSON *parsed, char **pool) {
+    if (parsed->string != NULL) {
+        node->key = keep_text(pool, parsed->string);
+    }
+    if (node->kind == JSON_STRING) {
+        node->as.text = keep_text(pool, parsed->valuestring);
+    } else if (node->kind == JSON_NUMBER) {
+        node->as.number = parsed->valuedouble;
+    } else if (node->kind == JSON_BOOL) {
+        node->as.truth = cJSON_IsTrue(parsed) != 0;
+    } else if (node->count != 0) {
+        json_t *item = node->as.last;
+        for (const cJSON *child = parsed->child; child != NULL; child = child->next) {
+            do {
+                item = item->next;
+            } while (item->kind == JSON_NUMBER && !isnan(item->as.number));
+            fill(item, child, pool);
+        }
+    }
+}
+
+static void fill_from_cjson(const json_scan_t *scan) {
+    /* Taken first, since nothing may leave through the arena's guard while cJSON holds memory. */
+    char *pool = arena_alloc(&scan->job->arena, scan->text_bytes, 1);
+    cJSON *parsed = cJSON_ParseWithLength((const char *)scan->strict.data, scan->strict.size);
+    if (parsed == NULL) {
+        arena_exhausted(&scan->job->arena); /* the scan has ruled out every other cause */
+    }
+    fill(&scan->nodes[1], parsed, &pool);
+    cJSON_Delete(parsed);
+}
+
+static const json_t *repeated_member(arena_t *arena, const json_t *object) {
+    map_t seen = {0};
+    size_t index = 0;
+    JSON_EACH(member, object) {
+        if (object->count <= MOST_KEYS_COMPARED_IN_PAIRS
+                ? json_member(object, member->key) != member
+                : map_add(arena, &seen, member->key, index) != index) {
+            return member;
+        }
+        index++;
+    }
+    return NULL;
+}
+
+static bool loses_nothing(job_t *job, const json_t *node) {
+    if (node->kind == JSON_NUMBER && isinf(node->as.number)) {
+        return json_error(job, node, "this number is too large; the limit is about 1.8e308");
+    }
+    const json_t *repeat = node->kind == JSON_OBJECT ? repeated_member(&job->arena, node) : NULL;
+    return repeat == NULL ||
+           json_error(job, repeat, "duplicate key, first given on line %" PRIu32 "; remove one",
+                      json_member(node, repeat->key)->line);
+}
+
+/* Scans twice from `start`, so that every limit has been checked before any memory is taken. */
+static const json_t *parse(json_scan_t start, const uint8_t **end) {
+    job_t *job = start.job;
+    json_scan_t scan = start;
+    if (!json_scan(&scan)) {
+        return NULL;
+    }
+    *end = scan.at;
+    start.nodes = ARENA_NEW(&job->arena, json_t, scan.value_count + 1);
+    start.nodes[0].key = start.path;
+    start.strict.arena = &job->arena;
+    scan = start;
+    json_scan(&scan);
+    fill_from_cjson(&scan);
+    for (size_t i = 1; i <= scan.value_count; i++) {
+        if (!loses_nothing(job, &scan.nodes[i])) {
+            return NULL;
+        }
+    }
+    return &scan.nodes[1];
+}
+
+const json_t *json_parse(job_t *job, const char *path, bytes_t file) {
+    bytes_t text;
+    if (!decode_text(job, path, file, &text)) {
+        return NULL;
+    }
+    const json_scan_t start = {
+        .job = job, .path = path, .at = text.data, .line_start = text.data, .line = 1};
+    const uint8_t *end = NULL;
+    return parse(start, &end);
+}
+
+const json_t *json_parse_script(job_t *job, const char *path, bytes_t text, size_t offset,
+                                size_t *end) {
+    const place_t place = decode_place(path, text, offset);
+    const uint8_t *at = text.data + offset;
+    const json_scan_t start = {.job = job,
+                               .path = path,
+                               .is_script = true,
+                               .at = at,
+                               .line_start = at - (place.column - 1),
+                               .line = place.line};
+    const json_t *root = parse(start, &at);
+    *end = (size_t)(at - text.data);
+    return root;
+}
+
+const json_t *json_read(job_t *job, const char *path, place_t named_at) {
+    bytes_t file;
+    return job_read(job, path, named_at, JSON_MOST_BYTES, &file) ? json_parse(job, path, file)
+                                                                 : NULL;
+}

@@ -1,0 +1,385 @@
+#include "base/json_scan.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_PLAIN_DIGITS = 15, /* exact in a double */
+    LONGEST_NUMBER = 62     /* cJSON stops reading there */
+};
+
+static bool scan_value(json_scan_t *scan, json_t *node, uint32_t depth);
+
+static place_t here(const json_scan_t *scan) {
+    return (place_t){scan->path, scan->line, (uint32_t)(scan->at - scan->line_start) + 1, NULL};
+}
+
+static bool fail(const json_scan_t *scan, const char *cause) {
+    return job_error(scan->job, here(scan), "%s", cause);
+}
+
+static bool expected(const json_scan_t *scan, const char *what) {
+    const char *found = (const char *)scan->at;
+    if (*found == '\0') {
+        return job_error(scan->job, here(scan),
+                         "expected %s, but the file ends; it may be cut short or half saved", what);
+    }
+    if (text_starts_with(found, "<<<<<<<")) {
+        return fail(scan, "this is the mark of a merge conflict; resolve it");
+    }
+    const size_t length = text_utf8_length(found);
+    return job_error(scan->job, here(scan), "expected %s, but found '%.*s'", what,
+                     length != 0 ? (int)length : 1, found);
+}
+
+static void emit(json_scan_t *scan, const void *text, size_t size) {
+    if (scan->nodes != NULL) {
+        buffer_add(&scan->strict, text, size);
+    }
+}
+
+/* Commas are made afresh, since some items are left out and the last may have had one. */
+static void emit_comma(json_scan_t *scan) {
+    if (scan->strict.size != 0) {
+        const uint8_t last = scan->strict.data[scan->strict.size - 1];
+        emit(scan, ",", last != '[' && last != '{');
+    }
+}
+
+static bool is_digit(uint8_t letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+static bool is_word_letter(uint8_t letter) {
+    return is_digit(letter) || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z') ||
+           letter == '_' || letter == '$';
+}
+
+static void step(json_scan_t *scan) {
+    const uint8_t passed = *scan->at++;
+    if (passed == '\n' || (passed == '\r' && *scan->at != '\n')) {
+        scan->line++;
+        scan->line_start = scan->at;
+    }
+}
+
+/* A comment that never ends is left for the caller to stumble on. */
+static void skip_space_and_comments(json_scan_t *scan) {
+    for (;;) {
+        const char *at = (const char *)scan->at;
+        const char *end = NULL;
+        if (*at == ' ' || *at == '\t') {
+            scan->at++;
+        } else if (*at == '\n' || *at == '\r') {
+            step(scan);
+        } else if (at[0] == '/' && at[1] == '/') {
+            scan->at += strcspn(at, "\r\n");
+        } else if (at[0] == '/' && at[1] == '*' && (end = strstr(at + 2, "*/")) != NULL) {
+            while (scan->at != (const uint8_t *)end + 2) {
+                step(scan);
+            }
+        } else {
+            return;
+        }
+    }
+}
+
+static inline void skip_space(json_scan_t *scan) {
+    if (*scan->at <= ' ' || *scan->at == '/') {
+        skip_space_and_comments(scan);
+    }
+}
+
+/* -1 unless there are `count` hexadecimal digits. */
+static int32_t hex_at(const uint8_t *at, size_t count) {
+    int32_t code = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int32_t letter = at[i] | 0x20;
+        if (!is_digit(at[i]) && (letter < 'a' || letter > 'f')) {
+            return -1;
+        }
+        code = code * 16 + (is_digit(at[i]) ? at[i] - '0' : letter - 'a' + 10);
+    }
+    return code;
+}
+
+static bool scan_unicode_escape(json_scan_t *scan) {
+    const uint8_t *at = scan->at;
+    const bool is_short = at[1] == 'x';
+    const int32_t code = hex_at(at + 2, is_short ? 2 : 4);
+    size_t length = is_short ? 4 : 6;
+    if (code < 0) {
+        return fail(scan, "this escape lacks its hexadecimal digits; write a backslash as \\\\");
+    }
+    if (code == 0) {
+        return fail(scan, "text cannot hold \\u0000, which would cut it short; remove it");
+    }
+    if (code >= 0xD800 && code <= 0xDFFF) {
+        const int32_t low = at[6] == '\\' && at[7] == 'u' ? hex_at(at + 8, 4) : -1;
+        if (code >= 0xDC00 || low < 0xDC00 || low > 0xDFFF) {
+            return fail(scan, "this escape is half of a surrogate pair, and so no character");
+        }
+        length = 12;
+    }
+    emit(scan, "\\u00", is_short ? 4 : 2);
+    emit(scan, at + 2, length - 2);
+    scan->at += length;
+    return true;
+}
+
+static bool scan_escape(json_scan_t *scan) {
+    const uint8_t letter = scan->at[1];
+    if (letter == 'u' || (letter == 'x' && scan->is_script)) {
+        return scan_unicode_escape(scan);
+    }
+    if (letter == '\0') {
+        scan->at++;
+        return expected(scan, "the rest of the text");
+    }
+    if (letter == '\'' && scan->is_script) {
+        emit(scan, "'", 1);
+    } else if (strchr("\"\\/bfnrt", letter) != NULL) {
+        emit(scan, scan->at, 2);
+    } else {
+        return fail(scan, "JSON has no such escape; write a backslash as \\\\");
+    }
+    scan->at += 2;
+    return true;
+}
+
+static bool is_ordinary(uint8_t letter) {
+    return letter >= ' ' && letter < 0x80 && letter != '"' && letter != '\'' && letter != '\\';
+}
+
+static bool scan_special_character(json_scan_t *scan) {
+    const uint8_t letter = *scan->at;
+    if (letter == '\\') {
+        return scan_escape(scan);
+    }
+    if (letter == '\0') {
+        return expected(scan, "a closing quote");
+    }
+    if (letter == '\n' || letter == '\r') {
+        return fail(scan,
+                    "the line ends inside a text; close its quote, or write the break as \\n");
+    }
+    const size_t length = text_utf8_length((const char *)scan->at);
+    if (length == 0) {
+        return job_error(scan->job, here(scan),
+                         "the byte 0x%02X is not valid UTF-8; save the file as UTF-8", letter);
+    }
+    emit(scan, "\\", letter == '"');
+    emit(scan, scan->at, length);
+    scan->at += length;
+    return true;
+}
+
+static bool is_quote(const json_scan_t *scan) {
+    return *scan->at == '"' || (*scan->at == '\'' && scan->is_script);
+}
+
+static bool scan_string(json_scan_t *scan) {
+    const uint8_t *quote = scan->at++;
+    emit(scan, "\"", 1);
+    for (;;) {
+        const uint8_t *end = scan->at;
+        while (is_ordinary(*end)) {
+            end++;
+        }
+        emit(scan, scan->at, (size_t)(end - scan->at));
+        scan->at = end;
+        if (*end == *quote) {
+            break;
+        }
+        if (!scan_special_character(scan)) {
+            return false;
+        }
+    }
+    emit(scan, "\"", 1);
+    scan->text_bytes += (size_t)(scan->at++ - quote);
+    return true;
+}
+
+static bool scan_key(json_scan_t *scan) {
+    if (is_quote(scan)) {
+        return scan_string(scan);
+    }
+    size_t length = 0;
+    while (scan->is_script && is_word_letter(scan->at[length])) {
+        length++;
+    }
+    if (length == 0) {
+        return expected(scan, "a key in double quotes");
+    }
+    emit(scan, "\"", 1);
+    emit(scan, scan->at, length);
+    emit(scan, "\"", 1);
+    scan->at += length;
+    scan->text_bytes += length + 1;
+    return true;
+}
+
+static size_t skip_digits(json_scan_t *scan) {
+    const uint8_t *start = scan->at;
+    while (is_digit(*scan->at)) {
+        scan->at++;
+    }
+    return (size_t)(scan->at - start);
+}
+
+static bool scan_number(json_scan_t *scan, json_t *node) {
+    const uint8_t *start = scan->at;
+    scan->at += *scan->at == '-';
+    size_t digits = skip_digits(scan);
+    if (*scan->at == '.') {
+        scan->at++;
+        digits += skip_digits(scan);
+    }
+    if (digits != 0 && (*scan->at | 0x20) == 'e') {
+        scan->at += scan->at[1] == '-' || scan->at[1] == '+' ? 2 : 1;
+        digits = skip_digits(scan);
+    }
+    if (digits == 0) {
+        return expected(scan, "a digit");
+    }
+    if (scan->at - start > LONGEST_NUMBER) {
+        scan->at = start;
+        return job_error(scan->job, here(scan), "this number is over the limit of %d characters",
+                         LONGEST_NUMBER);
+    }
+    emit(scan, "0", *start == '.');
+    emit(scan, start, (size_t)(scan->at - start));
+    node->kind = JSON_NUMBER;
+    node->as.number = NAN;
+    return true;
+}
+
+static bool scan_plain_number(json_scan_t *scan, json_t *node) {
+    const uint8_t *at = scan->at;
+    int64_t number = 0;
+    for (; is_digit(*at) && at - scan->at < MOST_PLAIN_DIGITS; at++) {
+        number = number * 10 + (*at - '0');
+    }
+    if (at == scan->at || is_digit(*at) || *at == '.' || (*at | 0x20) == 'e') {
+        return false;
+    }
+    scan->at = at;
+    node->kind = JSON_NUMBER;
+    node->as.number = (double)number;
+    return true;
+}
+
+static bool scan_word(json_scan_t *scan, json_t *node) {
+    static const struct {
+        const char *word, *strict;
+        json_kind_t kind;
+    } words[] = {
+        {"true", "true", JSON_BOOL}, {"false", "false", JSON_BOOL}, {"null", "null", JSON_NULL},
+        {"!0", "true", JSON_BOOL},   {"!1", "false", JSON_BOOL},
+    };
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (text_starts_with((const char *)scan->at, words[i].word) &&
+            (scan->is_script || *scan->at != '!')) {
+            scan->at += strlen(words[i].word);
+            emit(scan, words[i].strict, strlen(words[i].strict));
+            node->kind = words[i].kind;
+            return true;
+        }
+    }
+    return expected(scan, "a value");
+}
+
+/* While only counting, it gives `spare`. */
+static inline json_t *new_node(json_scan_t *scan, json_t *parent, json_t *spare) {
+    scan->value_count++;
+    if (scan->nodes == NULL) {
+        return spare;
+    }
+    json_t *node = &scan->nodes[scan->value_count];
+    node->line = scan->line;
+    node->column = here(scan).column;
+    json_append(parent, node);
+    return node;
+}
+
+static bool scan_member(json_scan_t *scan, json_t *node, uint32_t depth) {
+    emit_comma(scan);
+    if (!scan_key(scan)) {
+        return false;
+    }
+    skip_space(scan);
+    if (*scan->at != ':') {
+        return expected(scan, "':'");
+    }
+    emit(scan, scan->at++, 1);
+    skip_space(scan);
+    return scan_value(scan, node, depth);
+}
+
+static bool scan_item(json_scan_t *scan, json_t *node, uint32_t depth) {
+    if (scan_plain_number(scan, node)) {
+        return true;
+    }
+    emit_comma(scan);
+    return scan_value(scan, node, depth);
+}
+
+static bool scan_container(json_scan_t *scan, json_t *container, uint32_t depth) {
+    if (depth == JSON_MOST_DEPTH) {
+        return job_error(scan->job, here(scan), "values are nested past the limit of %u deep",
+                         JSON_MOST_DEPTH);
+    }
+    const bool is_object = *scan->at == '{';
+    const uint8_t closing = is_object ? '}' : ']';
+    container->kind = is_object ? JSON_OBJECT : JSON_ARRAY;
+    emit(scan, scan->at++, 1);
+    for (skip_space(scan); *scan->at != closing; skip_space(scan)) {
+        if (scan->value_count == JSON_MOST_VALUES) {
+            return job_error(scan->job, here(scan),
+                             "the file has more than the limit of %zu values; split it",
+                             JSON_MOST_VALUES);
+        }
+        json_t spare;
+        json_t *node = new_node(scan, container, &spare);
+        if (!(is_object ? scan_member(scan, node, depth + 1) : scan_item(scan, node, depth + 1))) {
+            return false;
+        }
+        skip_space(scan);
+        if (*scan->at == ',') {
+            scan->at++;
+        } else if (*scan->at != closing) {
+            return expected(scan, is_object ? "',' or '}'" : "',' or ']'");
+        }
+    }
+    emit(scan, scan->at++, 1);
+    return true;
+}
+
+static bool scan_value(json_scan_t *scan, json_t *node, uint32_t depth) {
+    const uint8_t first = *scan->at;
+    if (first == '{' || first == '[') {
+        return scan_container(scan, node, depth);
+    }
+    if (is_quote(scan)) {
+        node->kind = JSON_STRING;
+        return scan_string(scan);
+    }
+    if (is_digit(first) || first == '-' || first == '.') {
+        return scan_number(scan, node);
+    }
+    return scan_word(scan, node);
+}
+
+bool json_scan(json_scan_t *scan) {
+    json_t spare;
+    skip_space(scan);
+    if (!scan_value(scan, new_node(scan, scan->nodes, &spare), 0)) {
+        return false;
+    }
+    if (scan->is_script) {
+        return true;
+    }
+    skip_space(scan);
+    return *scan->at == '\0' ||
+           fail(scan, "there is more text after the JSON has ended; remove it");
+}

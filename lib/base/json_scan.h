@@ -1,0 +1,33 @@
+/* The pass that comes before cJSON, for json_parse.c alone.
+ *
+ * cJSON lets some damage through, refuses comments, keeps no places and has no limits. So a scan
+ * checks the syntax first, and makes a node for each value, with its kind and place. It hands cJSON
+ * strict JSON, from which the keys, texts and numbers are then filled in.
+ *
+ * The plain whole numbers of arrays, which are most of any level, would cost cJSON 80 bytes and a
+ * strtod() each. The scan reads those itself and leaves them out.
+ */
+#ifndef BASE_JSON_SCAN_H
+#define BASE_JSON_SCAN_H
+
+#include "base/json_node.h"
+
+typedef struct json_scan {
+    job_t *job;
+    const char *path;
+    bool is_script;                 /* JavaScript's syntax too, and anything may follow the value */
+    const uint8_t *at, *line_start; /* in a text that ends with a NUL */
+    uint32_t line;
+
+    /* With `nodes` NULL the scan only checks and counts. Node 0 stands for the file. A number that
+     * cJSON is to read is left as NaN. */
+    json_t *nodes;
+    buffer_t strict;
+
+    size_t value_count;
+    size_t text_bytes; /* enough for all the keys and texts */
+} json_scan_t;
+
+bool json_scan(json_scan_t *scan);
+
+#endif
