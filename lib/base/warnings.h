@@ -23,10 +23,15 @@ enum {
     /* Terrain */ \
     \
     /* Reading levels */ \
+    WARNING(ZERO_DISTANCE, AREA_LEVEL, "zero-distance", "a Weltmeister layer whose distance is 0") \
+    WARNING(MISSING_SHEET, AREA_LEVEL, "missing-sheet", "a sheet that is not under --root, so that its tiles go unchecked") \
     \
     /* Checking levels */ \
     \
     /* Writing levels */ \
+    WARNING(ROUNDED, AREA_LEVEL, "rounded", "a value that the layout has to round") \
+    WARNING(CLASSIC_OMITS, AREA_LEVEL, "classic-omits", "something that the classic layout leaves out") \
+    WARNING(STALE_LEVEL, 0, "stale-level", "a level that was built with other entities") \
     \
     /* Previews */ \
     \

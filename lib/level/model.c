@@ -60,6 +60,15 @@ level_layer_t *level_layer_named(const level_t *level, const char *name) {
     return NULL;
 }
 
+bool level_layer_is_flipped(const level_layer_t *layer) {
+    for (size_t i = 0; layer->flips != NULL && i < (size_t)layer->width * layer->height; i++) {
+        if (layer->flips[i] != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 level_value_t level_none(void) {
     return (level_value_t){.type = KILN_TYPE_NONE};
 }

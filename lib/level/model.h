@@ -130,6 +130,8 @@ level_entity_t *level_add_entity(job_t *job, level_t *level, const char *type_na
 /* The first of that name, or NULL. */
 level_layer_t *level_layer_named(const level_t *level, const char *name);
 
+bool level_layer_is_flipped(const level_layer_t *layer);
+
 /* Values */
 
 level_value_t level_none(void);

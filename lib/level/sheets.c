@@ -1,6 +1,10 @@
 #include "level/sheets.h"
 
+#include <string.h>
+
+#include "base/endian.h"
 #include "base/path.h"
+#include "image/picture.h"
 
 enum {
     MOST_PARENTS = 16
@@ -47,4 +51,62 @@ const char *sheet_find(arena_t *arena, const level_t *level, const level_tileset
         folder = parent_of(arena, folder);
     }
     return found;
+}
+
+static uint32_t tiles_along(const level_tileset_t *tileset, uint32_t side, uint32_t tile_side) {
+    const uint64_t first_end = (uint64_t)tileset->margin + tile_side;
+    if (tile_side == 0 || side < first_end) {
+        return 0;
+    }
+    return (uint32_t)((side - first_end) / ((uint64_t)tile_side + tileset->spacing)) + 1;
+}
+
+sheet_grid_t sheet_grid(const level_tileset_t *tileset, uint32_t width, uint32_t height) {
+    return (sheet_grid_t){tiles_along(tileset, width, tileset->tile_width),
+                          tiles_along(tileset, height, tileset->tile_height)};
+}
+
+typedef struct measurement {
+    const char *path;
+    place_t named_at;
+    uint32_t width, height;
+} measurement_t;
+
+/* Decoding a sheet takes longer than compiling a level, so a PNG's header is taken at its word. */
+static void measure(job_t *job, void *context) {
+    static const uint8_t png_start[16] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR";
+    measurement_t *sheet = context;
+    bytes_t file;
+    picture_t picture;
+    if (!job_read(job, sheet->path, sheet->named_at, PICTURE_MOST_BYTES, &file)) {
+        return;
+    }
+    if (file.size >= sizeof png_start + 8 && memcmp(file.data, png_start, sizeof png_start) == 0) {
+        sheet->width = load_be32(file.data + sizeof png_start);
+        sheet->height = load_be32(file.data + sizeof png_start + 4);
+    } else if (picture_decode(job, sheet->path, file, 0, &picture)) {
+        sheet->width = picture.width;
+        sheet->height = picture.height;
+    }
+}
+
+uint32_t sheet_tile_count(job_t *job, const level_t *level, const level_tileset_t *tileset,
+                          const char *root) {
+    measurement_t sheet = {sheet_find(&job->arena, level, tileset, root), tileset->place, 0, 0};
+    if (sheet.path == NULL) {
+        if (root != NULL && tileset->image != NULL && *tileset->image != '\0') {
+            job_warning(job, WARNING_MISSING_SHEET, tileset->place,
+                        "the sheet '%s' is not under '%s', so its tiles are not checked",
+                        tileset->image, root);
+        }
+        return 0;
+    }
+    /* A job of its own keeps the picture's faults, which are for texconv to report, to itself. */
+    job_t aside = {0};
+    job_depend(job, sheet.path);
+    job_run(&aside, measure, &sheet);
+    job_free(&aside);
+    const sheet_grid_t grid = sheet_grid(tileset, sheet.width, sheet.height);
+    const uint64_t count = (uint64_t)grid.columns * grid.rows;
+    return count <= UINT32_MAX ? (uint32_t)count : 0;
 }

@@ -15,4 +15,16 @@
 const char *sheet_find(arena_t *arena, const level_t *level, const level_tileset_t *tileset,
                        const char *root);
 
+/* The whole tiles that fit across and down a picture of that size. */
+typedef struct sheet_grid {
+    uint32_t columns, rows;
+} sheet_grid_t;
+
+sheet_grid_t sheet_grid(const level_tileset_t *tileset, uint32_t width, uint32_t height);
+
+/* How many tiles the picture holds, or 0 if that cannot be told. A level compiles without its
+ * pictures, so a missing one is a warning, and only where `root` says that it should be there. */
+uint32_t sheet_tile_count(job_t *job, const level_t *level, const level_tileset_t *tileset,
+                          const char *root);
+
 #endif
