@@ -27,6 +27,11 @@ enum {
     WARNING(MISSING_SHEET, AREA_LEVEL, "missing-sheet", "a sheet that is not under --root, so that its tiles go unchecked") \
     \
     /* Checking levels */ \
+    WARNING(UNREAD_SETTING, AREA_LEVEL, "unread-setting", "a setting that no code reads") \
+    WARNING(MISSING_TARGET, AREA_LEVEL, "missing-target", "a target that names no entity") \
+    WARNING(REPEATED_NAME, AREA_LEVEL, "repeated-name", "two entities with one name") \
+    WARNING(TILE_PAST_SHEET, AREA_LEVEL, "tile-past-sheet", "a tile past the end of its sheet") \
+    WARNING(UNKNOWN_KEY, AREA_LEVEL, "unknown-key", "a key that means nothing in the JSON of --entities") \
     \
     /* Writing levels */ \
     WARNING(ROUNDED, AREA_LEVEL, "rounded", "a value that the layout has to round") \

@@ -25,9 +25,8 @@ typedef struct schema_value {
 typedef struct schema_setting {
     const char *name;
     uint32_t id;
-    kiln_type type; /* of each item, if it is a list */
+    kiln_type type; /* of each item, if it is a list; none if the code does not show it */
     bool is_list;
-    bool is_inferred;              /* from the code that reads it, and not declared */
     LIST(schema_value_t) defaults; /* none, one, or a list's items */
     const char *description;       /* "" if it has none */
     place_t place;
@@ -38,6 +37,7 @@ typedef struct schema_type {
     uint32_t id;
     double width, height; /* the default size; 0 if there is none */
     LIST(schema_setting_t) settings;
+    LIST(size_t) defaulted; /* the indices of those that have a default */
     map_t setting_indices;
     place_t place;
 } schema_type_t;
@@ -52,6 +52,7 @@ typedef struct schema {
 
     uint32_t hash; /* of all that decides a level's bytes; never 0 */
     map_t type_indices, type_spellings, setting_ids;
+    size_t setting_count; /* of all types together */
 } schema_t;
 
 /* Reads what --entities names: C files, folders of them, and JSON files. NULL after an error. */

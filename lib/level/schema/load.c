@@ -1,0 +1,144 @@
+/* From the paths that --entities names to a schema. */
+#include <string.h>
+
+#include "base/path.h"
+#include "level/schema/build.h"
+
+#define MOST_SOURCE_BYTES ((size_t)64 << 20)
+
+typedef struct json_file {
+    const char *path;
+    bytes_t contents;
+    bool precedes_c;
+} json_file_t;
+
+typedef struct sources {
+    LIST(c_file_t) c_files;
+    LIST(json_file_t) json_files;
+    map_t seen; /* real paths, so that neither a repeat nor a loop of links is read twice */
+} sources_t;
+
+static bool has_c_extension(const char *path) {
+    static const char *const extensions[] = {".c",   ".h",   ".cc",  ".hh", ".cpp",
+                                             ".hpp", ".cxx", ".hxx", ".inc"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (path_has_extension(path, extensions[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Looks without job_read(), which would make the header depend on itself. */
+static bool is_our_header(arena_t *arena, const char *path) {
+    if (os_file_info(path).kind != OS_FILE) {
+        return false;
+    }
+    const arena_mark_t mark = arena_mark(arena);
+    bytes_t contents = {0};
+    const bool is_ours = os_read_file(arena, path, MOST_SOURCE_BYTES, &contents) == OS_OK &&
+                         text_starts_with((const char *)contents.data, SCHEMA_HEADER_OPENING);
+    arena_release(arena, mark);
+    return is_ours;
+}
+
+/* No C file begins with a brace. What is passed over on the way covers every byte order mark. */
+static bool is_json(const char *path, bytes_t contents) {
+    size_t at = 0;
+    while (at < contents.size && (contents.data[at] <= ' ' || contents.data[at] >= 0x80)) {
+        at++;
+    }
+    return path_has_extension(path, ".json") || (at < contents.size && contents.data[at] == '{');
+}
+
+static bool add_contents(job_t *job, sources_t *sources, const char *path, bytes_t contents,
+                         bool may_be_json) {
+    if (may_be_json && is_json(path, contents)) {
+        *LIST_PUSH(&job->arena, &sources->json_files) =
+            (json_file_t){path, contents, sources->c_files.count == 0};
+        return true;
+    }
+    return c_tokenize(job, path, contents, LIST_PUSH(&job->arena, &sources->c_files));
+}
+
+static bool add_path(job_t *job, sources_t *sources, const char *path, bool is_named);
+
+/* The folder is an input too: a file that appears in it may declare something. */
+static bool add_folder(job_t *job, sources_t *sources, const char *folder) {
+    job_depend(job, folder);
+    text_list_t names = {0};
+    const os_error_t error = os_list_folder(&job->arena, folder, &names);
+    if (error != OS_OK) {
+        return job_error(job, IN_FILE(folder), "cannot list it: %s", os_error_text(error));
+    }
+    bool ok = true;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *path = path_join(&job->arena, folder, names.items[i]);
+        const os_file_kind_t kind = os_file_info(path).kind;
+        const bool is_wanted = kind == OS_FOLDER || (kind == OS_FILE && has_c_extension(path));
+        if (is_wanted && names.items[i][0] != '.') {
+            ok &= add_path(job, sources, path, false);
+        }
+    }
+    return ok;
+}
+
+static bool add_path(job_t *job, sources_t *sources, const char *path, bool is_named) {
+    const size_t index = sources->seen.count;
+    if (map_add(&job->arena, &sources->seen, os_real_path(&job->arena, path), index) != index ||
+        is_our_header(&job->arena, path)) {
+        return true;
+    }
+    if (os_file_info(path).kind == OS_FOLDER) {
+        return add_folder(job, sources, path);
+    }
+    bytes_t contents = {0};
+    return job_read(job, path, NOWHERE, MOST_SOURCE_BYTES, &contents) &&
+           add_contents(job, sources, path, contents, is_named);
+}
+
+static bool read_json_files(job_t *job, schema_t *schema, const sources_t *sources, bool before_c) {
+    bool ok = true;
+    for (size_t i = 0; i < sources->json_files.count; i++) {
+        const json_file_t *file = &sources->json_files.items[i];
+        if (file->precedes_c == before_c) {
+            ok &= schema_read_json(job, schema, file->path, file->contents);
+        }
+    }
+    return ok;
+}
+
+static const schema_t *read_sources(job_t *job, const sources_t *sources, place_t first) {
+    schema_t *schema = ARENA_NEW(&job->arena, schema_t, 1);
+    bool ok = read_json_files(job, schema, sources, true);
+    ok &= schema_read_c(job, schema, sources->c_files.items, sources->c_files.count);
+    ok &= read_json_files(job, schema, sources, false);
+    if (ok && schema->types.count == 0 && sources->json_files.count == 0) {
+        ok = job_error(job, first,
+                       "found no entity types; declare them with KILN_ENTITY, or give --entities "
+                       "the header that defines ENTITY_TYPES as well");
+    }
+    if (!ok) {
+        return NULL;
+    }
+    schema_finish(&job->arena, schema);
+    job_note(job, first, "%zu entity types and %zu settings", schema->types.count,
+             schema->setting_names.count);
+    return schema;
+}
+
+const schema_t *schema_load(job_t *job, const char *const *paths, size_t count) {
+    sources_t sources = {0};
+    bool ok = true;
+    for (size_t i = 0; i < count; i++) {
+        ok &= add_path(job, &sources, paths[i], true);
+    }
+    return ok ? read_sources(job, &sources, count != 0 ? IN_FILE(paths[0]) : NOWHERE) : NULL;
+}
+
+const schema_t *schema_parse(job_t *job, const char *path, bytes_t contents) {
+    sources_t sources = {0};
+    return add_contents(job, &sources, path, contents, true)
+               ? read_sources(job, &sources, IN_FILE(path))
+               : NULL;
+}
