@@ -16,11 +16,17 @@ enum {
 /* clang-format off */
 #define WARNINGS(WARNING) \
     /* Reading pictures */ \
+    WARNING(GIF_TRAILER, AREA_PICTURE, "gif-trailer", "an animated GIF with no trailer, which may have lost frames") \
     \
     /* Textures */ \
     WARNING(LOAD_BLOCK, AREA_TEXTURE, "load-block", "an N64 tile of a size that one LOAD_BLOCK gets wrong") \
     \
     /* Terrain */ \
+    WARNING(MAP_SIZE, AREA_TERRAIN, "map-size", "a map that was cropped or scaled to the terrain's size") \
+    WARNING(HEIGHT_DEPTH, AREA_TERRAIN, "height-depth", "16-bit heights that were stretched to fill 8 bits") \
+    WARNING(HEIGHT_CLAMPED, AREA_TERRAIN, "height-clamped", "heights outside --height-range") \
+    WARNING(HEIGHT_COLOUR, AREA_TERRAIN, "height-colour", "a height map that is not grey") \
+    WARNING(MAP_ALPHA, AREA_TERRAIN, "map-alpha", "transparency in a map, which a terrain cannot hold") \
     \
     /* Reading levels */ \
     WARNING(ZERO_DISTANCE, AREA_LEVEL, "zero-distance", "a Weltmeister layer whose distance is 0") \

@@ -4,7 +4,8 @@
 #include "image/readers/reader.h"
 
 /* TGA has no signature, so it comes last. */
-static const picture_reader_t *const readers[] = {&png_reader};
+static const picture_reader_t *const readers[] = {&png_reader, &gif_reader, &jpeg_reader,
+                                                  &bmp_reader, &tga_reader};
 
 typedef struct attempt {
     reading_t reading;

@@ -39,7 +39,7 @@ typedef struct picture {
     rgba_t *palette;
     uint32_t palette_count;
 
-    /* The first frame as R, G, B, A of 16 bits each, if it was asked for and the file has them. */
+    /* The pixels as R, G, B, A of 16 bits each, if asked for and a still PNG has them. */
     const uint16_t *wide_samples;
 } picture_t;
 

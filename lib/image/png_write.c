@@ -80,10 +80,10 @@ static bool is_opaque(const image_t *image) {
 
 bytes_t png_write(arena_t *arena, const image_t *image) {
     const bool opaque = is_opaque(image);
-    return write_file(arena, &(png_source_t){image->width, image->height,
-                                             opaque ? PNG_RGB : PNG_RGBA,
-                                             (const uint8_t *)image->pixels, .step = sizeof(rgba_t),
-                                             .channels = opaque ? 3 : 4});
+    return write_file(arena,
+                      &(png_source_t){image->width, image->height, opaque ? PNG_RGB : PNG_RGBA,
+                                      (const uint8_t *)image->pixels, .step = sizeof(rgba_t),
+                                      .channels = opaque ? 3 : 4});
 }
 
 bytes_t png_write_grey(arena_t *arena, uint32_t width, uint32_t height, const uint8_t *levels) {
@@ -93,7 +93,7 @@ bytes_t png_write_grey(arena_t *arena, uint32_t width, uint32_t height, const ui
 
 bytes_t png_write_indexed(arena_t *arena, uint32_t width, uint32_t height, const uint8_t *indices,
                           const uint8_t *colours, uint32_t colour_count) {
-    return write_file(arena, &(png_source_t){width, height, PNG_INDEXED, indices, .step = 1,
-                                             .channels = 1,
-                                             .palette = {colours, (size_t)3 * colour_count}});
+    return write_file(arena,
+                      &(png_source_t){width, height, PNG_INDEXED, indices, .step = 1, .channels = 1,
+                                      .palette = {colours, (size_t)3 * colour_count}});
 }

@@ -16,7 +16,8 @@ static const foreign_kind_t kinds[] = {
      "a PNG that was copied as text, which changed its bytes; copy it again as binary, and put "
      "`*.png binary` in .gitattributes"},
     {8, "WEBP", "a WebP picture" EXPORT ", for instance with `dwebp IN -o OUT.png`"},
-    {4, "\xE0\xA5", "an Aseprite file" EXPORT ", for instance with `aseprite -b IN --sheet OUT.png`"},
+    {4, "\xE0\xA5",
+     "an Aseprite file" EXPORT ", for instance with `aseprite -b IN --sheet OUT.png`"},
     {0, "qoif", "a QOI picture" EXPORT ", for instance with `qoiconv IN OUT.png`"},
     {0, "8BPS", "a Photoshop document (PSD)" EXPORT},
     {0, "gimp xcf", "a GIMP document (XCF)" EXPORT},

@@ -20,9 +20,9 @@ bool reading_check_limits(const reading_t *reading, uint32_t width, uint32_t hei
         return reading_damaged(reading, "its size is %s", size);
     }
     if (width > PICTURE_MOST_SIDE || height > PICTURE_MOST_SIDE) {
-        return job_error(job, place,
-                         "the picture is %s, and the limit is %d a side; scale it down or cut it up",
-                         size, PICTURE_MOST_SIDE);
+        return job_error(
+            job, place, "the picture is %s, and the limit is %d a side; scale it down or cut it up",
+            size, PICTURE_MOST_SIDE);
     }
     if (frame_count > PICTURE_MOST_FRAMES) {
         return job_error(job, place,

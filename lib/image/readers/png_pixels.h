@@ -1,0 +1,58 @@
+/* The pixels of one PNG frame: inflated, unfiltered and widened a few rows at a time, so that the
+ * raw rows stay in the cache and never exist as a whole. png.c has checked the chunks round them.
+ */
+#ifndef IMAGE_READERS_PNG_PIXELS_H
+#define IMAGE_READERS_PNG_PIXELS_H
+
+#include "base/endian.h"
+#include "image/png_format.h"
+#include "image/readers/reader.h"
+
+typedef struct png_chunk {
+    const uint8_t *name; /* four letters */
+    bytes_t contents;
+    const uint8_t *next;
+} png_chunk_t;
+
+enum {
+    PNG_CHUNK_OVERHEAD = 12
+};
+
+static inline png_chunk_t png_chunk_at(const uint8_t *start) {
+    const size_t size = load_be32(start);
+    return (png_chunk_t){start + 4, {start + 8, size}, start + PNG_CHUNK_OVERHEAD + size};
+}
+
+static inline bool png_chunk_is(const png_chunk_t *chunk, const char *name) {
+    return bytes_hold((bytes_t){chunk->name, 4}, 0, name);
+}
+
+typedef struct png_encoding {
+    png_colour_type_t type;
+    uint32_t depth, channels;
+    bool interlaced;
+    bool has_key; /* a grey or RGB colour that stands for transparent */
+    uint16_t key[3];
+} png_encoding_t;
+
+/* The chunks among which a frame's IDAT or fdAT lie. */
+typedef struct png_span {
+    const uint8_t *start, *end;
+} png_span_t;
+
+/* An indexed frame fills in `indices` alone; any other, `pixels` and `wide` if it is not NULL. */
+typedef struct png_target {
+    uint32_t width, height;
+    rgba_t *pixels;
+    uint8_t *indices;
+    uint16_t *wide;
+} png_target_t;
+
+bool png_read_pixels(const reading_t *reading, const png_encoding_t *encoding, png_span_t span,
+                     const png_target_t *target);
+
+/* Undoes a row's filter in place. `step` is the bytes of a pixel, or 1 if it takes less. */
+void png_unfilter(png_filter_t filter, uint8_t *restrict row, const uint8_t *restrict above,
+                  size_t size, size_t step);
+
+#endif
