@@ -4,6 +4,7 @@ kiln_add_tool(kilndump
   # Textures
 
   # Terrain
+  kiln_image
 
   # Packs
   kiln_pack

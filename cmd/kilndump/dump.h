@@ -39,6 +39,7 @@ typedef struct dumper {
 /* Textures */
 
 /* Terrain */
+extern const dumper_t terrain_dumper;
 
 /* Packs */
 extern const dumper_t pack_dumper;

@@ -7,6 +7,7 @@ static const dumper_t *const dumpers[] = {
     /* Levels */
 
     /* Terrain */
+    &terrain_dumper,
 
     /* Packs */
     &pack_dumper,

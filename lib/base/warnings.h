@@ -23,7 +23,7 @@ enum {
     \
     /* Terrain */ \
     WARNING(MAP_SIZE, AREA_TERRAIN, "map-size", "a map that was cropped or scaled to the terrain's size") \
-    WARNING(HEIGHT_DEPTH, AREA_TERRAIN, "height-depth", "16-bit heights that were stretched to fill 8 bits") \
+    WARNING(HEIGHT_DEPTH, AREA_TERRAIN, "height-depth", "16-bit heights, scaled to 8 bits with no --height-range") \
     WARNING(HEIGHT_CLAMPED, AREA_TERRAIN, "height-clamped", "heights outside --height-range") \
     WARNING(HEIGHT_COLOUR, AREA_TERRAIN, "height-colour", "a height map that is not grey") \
     WARNING(MAP_ALPHA, AREA_TERRAIN, "map-alpha", "transparency in a map, which a terrain cannot hold") \

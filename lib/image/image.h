@@ -22,6 +22,15 @@ typedef enum effort {
     EFFORT_BEST
 } effort_t;
 
+/* Between levels of 8 and 16 bits. */
+static inline uint16_t level_widen(uint8_t level) {
+    return (uint16_t)(level * 257);
+}
+
+static inline uint8_t level_narrow(uint16_t level) {
+    return (uint8_t)((level + 128) / 257);
+}
+
 /* Transparent black. */
 image_t image_new(arena_t *arena, uint32_t width, uint32_t height);
 

@@ -77,10 +77,6 @@ static inline uint32_t sample_at(const uint8_t *row, size_t index, uint32_t dept
     return (uint32_t)row[bit / 8] >> (8 - depth - bit % 8) & ((1U << depth) - 1);
 }
 
-static inline uint8_t nearest_byte(uint32_t wide) {
-    return (uint8_t)((wide + 128) / 257);
-}
-
 /* Every type and depth, by way of 16 bits. */
 static void store_any(const decoder_t *decoder, const uint8_t *row, size_t count, size_t at,
                       size_t step) {
@@ -100,8 +96,8 @@ static void store_any(const decoder_t *decoder, const uint8_t *row, size_t count
         if (has_alpha) {
             wide[3] = (uint16_t)(sample_at(row, x * channels + channels - 1, depth) * scale);
         }
-        decoder->target->pixels[at] = (rgba_t){nearest_byte(wide[0]), nearest_byte(wide[1]),
-                                               nearest_byte(wide[2]), nearest_byte(wide[3])};
+        decoder->target->pixels[at] = (rgba_t){level_narrow(wide[0]), level_narrow(wide[1]),
+                                               level_narrow(wide[2]), level_narrow(wide[3])};
         if (decoder->target->wide != NULL) {
             memcpy(decoder->target->wide + 4 * at, wide, sizeof wide);
         }

@@ -1,0 +1,1 @@
+kiln_add_tool(terrainc kiln_terrain)

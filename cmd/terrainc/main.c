@@ -1,0 +1,77 @@
+#include <string.h>
+
+#include "base/text.h"
+#include "common/tool.h"
+#include "terrain/terrain.h"
+
+typedef struct settings {
+    terrain_options_t terrain;
+} settings_t;
+
+static const char *parse_range(arena_t *arena, const char *text, void *field) {
+    const char *colon = strchr(text, ':');
+    int64_t low = 0, high = 0;
+    if (colon == NULL || !text_to_integer(arena_copy(arena, text, (size_t)(colon - text)), &low) ||
+        !text_to_integer(colon + 1, &high) || low < 0 || low >= high || high > UINT16_MAX) {
+        return "two levels from 0 to 65535, the lower first, as LOW:HIGH";
+    }
+    *(height_range_t *)field = (height_range_t){(uint32_t)low, (uint32_t)high};
+    return NULL;
+}
+
+#define FIELD(name) .offset = offsetof(settings_t, name)
+
+static const char *const height_sources[] = {"grey", "index", NULL};
+
+static const option_t options[] = {
+    {NULL, "--height", "PICTURE", "the height map: black is lowest, and white highest", OPTION_PATH,
+     FIELD(terrain.height_path)},
+    {NULL, "--color", "PICTURE", "the colour map; quantised if it has more than 256 colours",
+     OPTION_PATH, FIELD(terrain.colour_path)},
+    {NULL, "--size", "WxH", "the terrain's size, in powers of two; by default the larger map's",
+     OPTION_EXTENT, FIELD(terrain.size), .minimum = 1, .maximum = TERRAIN_MOST_SIDE},
+    {NULL, "--height-from", NULL,
+     "the grey level of a pixel, or its palette index; grey by default", OPTION_CHOICE,
+     FIELD(terrain.height_source), .choices = height_sources},
+    {NULL, "--height-range", "LOW:HIGH", "the levels of the height map that become 0 and 255",
+     OPTION_CUSTOM, FIELD(terrain.height_range), .parse = parse_range},
+};
+
+static bool check_usage(job_t *job, const tool_call_t *call, const terrain_options_t *terrain) {
+    if (call->operands.count != 0) {
+        return job_usage_error(job,
+                               "'%s' follows no option; name the maps with --height and --color",
+                               call->operands.items[0]);
+    }
+    if (terrain->height_path == NULL || terrain->colour_path == NULL) {
+        return job_usage_error(job, "a terrain needs two maps; add %s PICTURE",
+                               terrain->height_path == NULL ? "--height" : "--color");
+    }
+    return tool_needs_target(job, call) && tool_needs_output(job, call);
+}
+
+static void run(job_t *job, const tool_call_t *call) {
+    const settings_t *settings = call->settings;
+    bytes_t file;
+    if (check_usage(job, call, &settings->terrain) &&
+        terrain_compile(job, &settings->terrain, call->target, &file)) {
+        job_output(job, call->output, file, 0);
+    }
+}
+
+int main(int argc, char **argv) {
+    static const char *const usages[] = {
+        "-t TARGET --height PICTURE --color PICTURE [OPTION]... -o OUT.terrain", NULL};
+    static const tool_t tool = {
+        .name = "terrainc",
+        .summary = "join a height map and a colour map into a voxel-space terrain",
+        .usages = usages,
+        .options = options,
+        .option_count = COUNT_OF(options),
+        .settings_size = sizeof(settings_t),
+        .compiles = true,
+        .warning_areas = AREA_PICTURE | AREA_TERRAIN,
+        .run = run,
+    };
+    return tool_main(&tool, argc, argv);
+}

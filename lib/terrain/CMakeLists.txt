@@ -1,0 +1,1 @@
+kiln_add_library(terrain kiln_image)
