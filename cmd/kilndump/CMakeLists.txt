@@ -1,5 +1,6 @@
 kiln_add_tool(kilndump
   # Levels
+  kiln_level
 
   # Textures
 

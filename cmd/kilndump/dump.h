@@ -35,6 +35,7 @@ typedef struct dumper {
 } dumper_t;
 
 /* Levels */
+extern const dumper_t level_dumper, classic_dumper;
 
 /* Textures */
 

@@ -5,6 +5,8 @@
 /* Those that guess from the content come last. */
 static const dumper_t *const dumpers[] = {
     /* Levels */
+    &level_dumper,
+    &classic_dumper,
 
     /* Terrain */
     &terrain_dumper,
