@@ -3,6 +3,7 @@ kiln_add_tool(kilndump
   kiln_level
 
   # Textures
+  kiln_texture
 
   # Terrain
   kiln_image

@@ -38,6 +38,7 @@ typedef struct dumper {
 extern const dumper_t level_dumper, classic_dumper;
 
 /* Textures */
+extern const dumper_t texture_dumper, tpl_dumper, sprite_dumper;
 
 /* Terrain */
 extern const dumper_t terrain_dumper;

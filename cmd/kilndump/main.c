@@ -15,6 +15,9 @@ static const dumper_t *const dumpers[] = {
     &pack_dumper,
 
     /* Textures */
+    &texture_dumper,
+    &tpl_dumper,
+    &sprite_dumper,
 
     NULL,
 };

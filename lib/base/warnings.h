@@ -20,6 +20,10 @@ enum {
     \
     /* Textures */ \
     WARNING(LOAD_BLOCK, AREA_TEXTURE, "load-block", "an N64 tile of a size that one LOAD_BLOCK gets wrong") \
+    WARNING(MIPMAP_FIT, AREA_TEXTURE, "mipmap-fit", "mipmap levels left out because TMEM is full") \
+    WARNING(PALETTE_BANKS, AREA_TEXTURE, "palette-banks", "more palettes than the N64 has TLUT banks") \
+    WARNING(ALPHA_LOST, AREA_TEXTURE, "alpha-lost", "transparency in a format that has none") \
+    WARNING(DELAYS_LOST, AREA_TEXTURE, "delays-lost", "an animation in a container that cannot hold its delays") \
     \
     /* Terrain */ \
     WARNING(MAP_SIZE, AREA_TERRAIN, "map-size", "a map that was cropped or scaled to the terrain's size") \

@@ -1,0 +1,1 @@
+kiln_add_tool(texconv kiln_texture)

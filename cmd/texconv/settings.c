@@ -1,0 +1,150 @@
+#include "texconv/settings.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+const char *const palette_format_names[] = {"rgb565", "rgb5a3", "ia8", NULL};
+
+/* An option that was given where it has no use, and what it needs. */
+typedef struct misuse {
+    bool found;
+    const char *option, *needs;
+} misuse_t;
+
+static bool refuse(job_t *job, const misuse_t *misuses, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (misuses[i].found) {
+            return job_usage_error(job, "%s %s", misuses[i].option, misuses[i].needs);
+        }
+    }
+    return true;
+}
+
+static bool find_format(job_t *job, const tool_call_t *call, texture_options_t *options) {
+    const settings_t *settings = call->settings;
+    if (settings->palette_format != 0) {
+        options->palette_format =
+            format_named(KILN_PLATFORM_GX, palette_format_names[settings->palette_format - 1]);
+    }
+    if (settings->format == NULL || text_equal_any_case(settings->format, "auto")) {
+        return true;
+    }
+    options->format = format_named(options->platform, settings->format);
+    return options->format != NULL ||
+           job_usage_error(job, "%s has no format '%s'; it has %s", target_info(call->target)->name,
+                           settings->format, format_names(&job->arena, options->platform));
+}
+
+static bool find_container(job_t *job, const tool_call_t *call, conversion_t *conversion) {
+    const settings_t *settings = call->settings;
+    const container_t *by_name = container_for_path(call->output);
+    const container_t *container =
+        settings->container != 0 ? container_at(settings->container - 1) : by_name;
+    if (container == NULL && !path_names_folder(call->output) && !text_equal(call->output, "-")) {
+        return job_usage_error(job,
+                               "cannot tell the container from '%s'; end it in .tex, .sprite, .tpl "
+                               "or .bin, or in / for a folder, or give --container",
+                               call->output);
+    }
+    if (by_name != NULL && by_name != container) {
+        return job_usage_error(job, "--container %s does not agree with '%s'", container->name,
+                               call->output);
+    }
+    conversion->container = container = container != NULL ? container : container_at(0);
+    return container->platform == 0 || container->platform == conversion->texture.platform ||
+           job_usage_error(job, "a .%s is for %s, not %s; write a .tex", container->name,
+                           container->platform == KILN_PLATFORM_N64 ? "n64" : "gc and wii",
+                           target_info(call->target)->name);
+}
+
+static bool check_container(job_t *job, const conversion_t *conversion) {
+    const container_t *container = conversion->container;
+    const container_options_t *options = &conversion->wrapping;
+    const uint32_t palettes = conversion->texture.palettes;
+    const container_palettes_t needed =
+        palettes == PALETTES_EACH ? CONTAINER_PALETTE_EACH : CONTAINER_ANY_PALETTES;
+    if (palettes > 1 && container->palettes < needed) {
+        return job_usage_error(
+            job,
+            "a .%s cannot say which palette a tile uses; write a .tex%s, or "
+            "leave out --palettes",
+            container->name, conversion->texture.platform == KILN_PLATFORM_GX ? " or a .tpl" : "");
+    }
+    const bool sprite = container == &sprite_container;
+    const bool tpl = container == &tpl_container;
+    const misuse_t misuses[] = {
+        {!sprite && options->sprite.version != 0, "--sprite-version", "applies only to a .sprite"},
+        {!sprite && options->sprite.compressed, "--compress",
+         "applies only to a .sprite; kilnpak compresses other files"},
+        {!tpl && options->tpl.wrap[0] != TPL_WRAP_AUTO, "--wrap", "applies only to a .tpl"},
+        {!tpl && options->tpl.filter != TPL_FILTER_AUTO, "--filter", "applies only to a .tpl"},
+    };
+    return refuse(job, misuses, COUNT_OF(misuses));
+}
+
+static bool check_palettes(job_t *job, const tool_call_t *call, const conversion_t *conversion) {
+    const texture_options_t *options = &conversion->texture;
+    const bool direct = options->format != NULL && !format_is_indexed(options->format);
+    const bool several = options->palettes > 1;
+    const bool fixed = conversion->palette_path != NULL;
+    const bool shared = conversion->shared_palette;
+    const char *indexed = "needs a format with a palette, such as -f ci4 or -f ci8";
+    const misuse_t misuses[] = {
+        {direct && several, "--palettes", indexed},
+        {direct && fixed, "--palette", indexed},
+        {direct && shared, "--shared-palette", indexed},
+        {direct && options->palette_format != NULL, "--palette-format", indexed},
+        {options->platform != KILN_PLATFORM_GX && options->palette_format != NULL,
+         "--palette-format", "applies only to gc and wii"},
+        {fixed && several, "--palette", "gives one palette, so it cannot go with --palettes"},
+        {shared && options->palettes == PALETTES_EACH, "--palettes each",
+         "shares nothing, so it cannot go with --shared-palette"},
+        {shared && !path_names_folder(call->output), "--shared-palette",
+         "needs -o DIR/; the pictures of one texture share its palettes anyway"},
+    };
+    return refuse(job, misuses, COUNT_OF(misuses));
+}
+
+static bool check_texels(job_t *job, const texture_options_t *options) {
+    const texel_format_t *colours =
+        options->palette_format != NULL ? options->palette_format : options->format;
+    const bool cmpr = colours != NULL && colours->compressed;
+    const bool no_alpha = colours != NULL && !format_has_alpha(colours);
+    const bool opaque = no_alpha && !colour_grid_info(colours->grid)->alpha_is_grey;
+    const sheet_options_t *sheet = &options->sheet;
+    const char *alpha = "needs a format with alpha";
+    const misuse_t misuses[] = {
+        {sheet->tile.width == 0 && sheet->margin != 0, "--margin", "needs --tile"},
+        {sheet->tile.width == 0 && sheet->spacing != 0, "--spacing", "needs --tile"},
+        {opaque && sheet->key.a != 0, "--colour-key", alpha},
+        {opaque && sheet->alpha_threshold != 0, "--alpha-threshold", alpha},
+        {no_alpha && options->bleed == BLEED_ON, "--bleed on", alpha},
+        {cmpr && options->bleed == BLEED_OFF, "--bleed off",
+         "is not possible in cmpr, whose transparent texels take their block's colour"},
+        {cmpr && options->dither != DITHER_NONE, "--dither",
+         "does not apply to cmpr, which chooses its colours block by block"},
+        {options->dither == DITHER_NONE && options->dither_strength != 0, "--dither-strength",
+         "needs --dither ordered or --dither diffuse"},
+    };
+    return refuse(job, misuses, COUNT_OF(misuses));
+}
+
+bool settings_resolve(job_t *job, const tool_call_t *call, conversion_t *conversion) {
+    const settings_t *settings = call->settings;
+    *conversion = settings->conversion;
+    texture_options_t *options = &conversion->texture;
+    options->platform = target_info(call->target)->platform;
+    if (settings->mipmaps && options->most_levels == 0) {
+        options->most_levels = KILN_TEXTURE_MAX_LEVELS;
+    }
+    container_options_t *wrapping = &conversion->wrapping;
+    wrapping->target = call->target;
+    wrapping->sprite.compressed = settings->compress == COMPRESS_LZ4;
+    if (settings->sprite_version != 0) {
+        wrapping->sprite.version = settings->sprite_version == 1 ? 4 : 6;
+    }
+    wrapping->output_flags = path_names_folder(call->output) ? OUTPUT_CREATE_FOLDERS : 0;
+    return find_format(job, call, options) && find_container(job, call, conversion) &&
+           check_container(job, conversion) && check_palettes(job, call, conversion) &&
+           check_texels(job, options);
+}

@@ -1,0 +1,29 @@
+/* The whole of texconv's work: read, arrange, encode and wrap, with the previews and the notes for
+ * -v. The caller has checked that the options suit each other.
+ */
+#ifndef TEXTURE_CONVERT_H
+#define TEXTURE_CONVERT_H
+
+#include "texture/containers/container.h"
+#include "texture/encode.h"
+
+/* One texture to make. */
+typedef struct texture_task {
+    const char *const *inputs;
+    size_t input_count;
+    const char *output;
+    const char *preview; /* may be NULL */
+} texture_task_t;
+
+typedef struct conversion {
+    texture_options_t texture;
+    const char *palette_path; /* of a fixed palette, or NULL */
+    bool shared_palette;      /* between the tasks */
+    const container_t *container;
+    container_options_t wrapping;
+} conversion_t;
+
+bool texture_convert(job_t *job, const conversion_t *conversion, const texture_task_t *tasks,
+                     size_t task_count);
+
+#endif

@@ -1,0 +1,192 @@
+#include "texture/encode.h"
+
+#include "base/parallel.h"
+#include "texture/bleed.h"
+#include "texture/choose.h"
+#include "texture/encoders/encoder.h"
+#include "texture/mipmap.h"
+#include "texture/palettes.h"
+#include "texture/tmem.h"
+
+enum {
+    GX_MOST_SIDE = 1024,
+    MOST_BATCHES = 64 /* enough to keep threads busy, without a job for every tile */
+};
+
+static bool check_size(job_t *job, const sheet_t *sheet, const texture_options_t *options) {
+    const place_t place = IN_FILE(sheet->path);
+    if (options->platform == KILN_PLATFORM_GX &&
+        (sheet->width > GX_MOST_SIDE || sheet->height > GX_MOST_SIDE)) {
+        return job_error(job, place,
+                         "a %ux%u texture is over the GX's limit of %d texels a side; scale it "
+                         "down, or cut it with --tile",
+                         sheet->width, sheet->height, GX_MOST_SIDE);
+    }
+    return options->platform != KILN_PLATFORM_N64 || options->sheet.tile.width == 0 ||
+           tmem_check_tile(job, place, options->format, sheet->width, sheet->height);
+}
+
+/* The format that holds the colours: the texels' own, or the palette's. */
+static const texel_format_t *colour_format(const texture_options_t *options) {
+    return format_is_indexed(options->format) ? options->palette_format : options->format;
+}
+
+static void check_alpha(job_t *job, const sheet_t *sheet, const texture_options_t *options) {
+    const texel_format_t *format = colour_format(options);
+    if (sheet->has_alpha && !format_has_alpha(format) &&
+        !colour_grid_info(format->grid)->alpha_is_grey) {
+        job_warning(job, WARNING_ALPHA_LOST, IN_FILE(sheet->path),
+                    "it has transparent texels, which %s shows as opaque; use rgb5a3 to keep them",
+                    format->name);
+    }
+}
+
+/* Sets all but the texture's palettes and texels, and makes the sheet's mipmaps. */
+static bool plan_texture(job_t *job, sheet_t *sheet, const texture_options_t *options,
+                         texture_t *texture) {
+    if (!check_size(job, sheet, options)) {
+        return false;
+    }
+    *texture = (texture_t){
+        .path = sheet->path,
+        .format = options->format,
+        .source = sheet->source,
+        .level_count = mipmap_count_levels(job, sheet, options->format, options->most_levels),
+        .tile_count = sheet->tile_count,
+    };
+    if (texture->level_count == 0) {
+        return false;
+    }
+    check_alpha(job, sheet, options);
+    texture_lay_out(texture, sheet->width, sheet->height);
+    mipmap_add_levels(job, sheet, texture->level_count);
+    return true;
+}
+
+/* Palettes are bled elsewhere, and CMPR bleeds by its nature. */
+static bool wants_bleeding(const sheet_t *sheet, const texture_options_t *options) {
+    const texel_format_t *format = options->format;
+    if (!sheet->has_alpha || options->bleed == BLEED_OFF || !format_has_alpha(format) ||
+        format_is_indexed(format) || format->compressed) {
+        return false;
+    }
+    /* People choose 32 bits to get back exactly what they put in. */
+    return options->bleed == BLEED_ON || format->grid != GRID_RGBA8888 ||
+           options->sheet.key.a != 0 || bleed_has_plain_background(sheet->tiles, sheet->tile_count);
+}
+
+typedef struct work {
+    const sheet_t *sheet;
+    const texture_t *texture;
+    const palette_plan_t *palettes;
+    encoding_t common;
+    uint8_t visible_from; /* 0 for no bleeding */
+    size_t batch_count;
+    uint8_t *texels;
+} work_t;
+
+static void encode_level(job_t *job, const work_t *work, size_t tile, uint32_t level) {
+    const texture_t *texture = work->texture;
+    const arena_mark_t mark = arena_mark(&job->arena);
+    encoding_t encoding = work->common;
+    encoding.image = *sheet_level(work->sheet, tile, level);
+    encoding.row_bytes = texture->levels[level].row_bytes;
+    if (work->visible_from != 0) {
+        encoding.image = bleed(&job->arena, &encoding.image, work->visible_from);
+    }
+    if (work->palettes->keeps_indices && level == 0) {
+        encoding.kept_indices = work->sheet->indices[tile];
+    } else if (work->palettes->count != 0) {
+        const planned_palette_t *palette = &work->palettes->palettes[texture->tiles[tile].palette];
+        encoding.palette = level == 0 ? palette->map : palette->mipmap_map;
+    }
+    texture->format->encode(
+        job, &encoding, work->texels + tile * texture->tile_bytes + texture->levels[level].offset);
+    arena_release(&job->arena, mark);
+}
+
+static void encode_batch(job_t *part, size_t batch, void *context) {
+    const work_t *work = context;
+    const size_t tile_count = work->sheet->tile_count;
+    const size_t end = tile_count * (batch + 1) / work->batch_count;
+    for (size_t tile = tile_count * batch / work->batch_count; tile < end; tile++) {
+        for (uint32_t level = 0; level < work->texture->level_count; level++) {
+            encode_level(part, work, tile, level);
+        }
+    }
+}
+
+static bool encode_texels(job_t *job, const sheet_t *sheet, const texture_options_t *options,
+                          const palette_plan_t *palettes, texture_t *texture) {
+    const dither_options_t dither = {
+        .grid = colour_format(options)->grid,
+        .alpha_threshold = (uint8_t)options->sheet.alpha_threshold,
+        .method = options->dither,
+        .strength = options->dither_strength != 0 ? options->dither_strength : DITHER_FULL_STRENGTH,
+    };
+    work_t work = {
+        .sheet = sheet,
+        .texture = texture,
+        .palettes = palettes,
+        .common = {.format = options->format, .dither = dither, .effort = options->effort},
+        .batch_count = sheet->tile_count < MOST_BATCHES ? sheet->tile_count : MOST_BATCHES,
+        .texels = arena_alloc(&job->arena, texture->tile_count, texture->tile_bytes),
+    };
+    if (wants_bleeding(sheet, options)) {
+        work.visible_from = bleed_visible_from(dither.grid, dither.alpha_threshold);
+    }
+    texture->texels = work.texels;
+    return parallel_jobs(job, work.batch_count, encode_batch, &work);
+}
+
+static void attach_palettes(arena_t *arena, const sheet_t *sheet, const palette_plan_t *palettes,
+                            size_t first_tile, texture_t *texture) {
+    kiln_tile_record *tiles = ARENA_NEW(arena, kiln_tile_record, sheet->tile_count);
+    for (size_t i = 0; i < sheet->tile_count; i++) {
+        tiles[i].delay_ms = sheet->delays[i];
+        tiles[i].palette = palettes->count != 0 ? palettes->choices[first_tile + i] : 0;
+    }
+    texture->tiles = tiles;
+    texture->palette_format = palettes->format;
+    texture->palette_count = palettes->count;
+    texture->palette_bytes = palettes->bytes_each;
+    texture->palette_colours = palettes->most_colours;
+    texture->palettes = palettes->bytes;
+}
+
+static bool any_has_alpha(const sheet_t *sheets, size_t count, const palette_t *fixed) {
+    bool has_alpha = colours_have_alpha(fixed->colours, fixed->count);
+    for (size_t i = 0; i < count; i++) {
+        has_alpha = has_alpha || sheets[i].has_alpha;
+    }
+    return has_alpha;
+}
+
+bool texture_encode(job_t *job, sheet_t *sheets, size_t sheet_count,
+                    const texture_options_t *options, texture_t *textures) {
+    texture_options_t settled = *options;
+    const bool has_alpha = any_has_alpha(sheets, sheet_count, &options->fixed_palette);
+    if (settled.palette_format == NULL) {
+        settled.palette_format = format_for_palette(options->platform, has_alpha);
+    }
+    if (settled.format == NULL) {
+        settled.format = choose_format(job, sheets, sheet_count, options, has_alpha);
+    }
+    for (size_t i = 0; i < sheet_count; i++) {
+        if (!plan_texture(job, &sheets[i], &settled, &textures[i])) {
+            return false;
+        }
+    }
+    palette_plan_t palettes = {0};
+    if (format_is_indexed(settled.format) &&
+        !palettes_plan(job, sheets, sheet_count, &settled, &palettes)) {
+        return false;
+    }
+    for (size_t i = 0, first_tile = 0; i < sheet_count; first_tile += sheets[i++].tile_count) {
+        attach_palettes(&job->arena, &sheets[i], &palettes, first_tile, &textures[i]);
+        if (!encode_texels(job, &sheets[i], &settled, &palettes, &textures[i])) {
+            return false;
+        }
+    }
+    return true;
+}

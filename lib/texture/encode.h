@@ -1,0 +1,40 @@
+/* From sheets to textures: chooses the format, makes the mipmaps, fits the palettes and runs the
+ * encoders. It checks the console's limits, but knows nothing of containers.
+ */
+#ifndef TEXTURE_ENCODE_H
+#define TEXTURE_ENCODE_H
+
+#include "image/dither.h"
+#include "texture/sheet.h"
+
+#define PALETTES_EACH UINT32_MAX
+
+typedef enum bleed_mode {
+    BLEED_AUTO, /* except where the hidden colours may be meant */
+    BLEED_ON,
+    BLEED_OFF
+} bleed_mode_t;
+
+/* All but `platform` may be left 0. */
+typedef struct texture_options {
+    uint32_t platform;            /* KILN_PLATFORM_... */
+    const texel_format_t *format; /* NULL: see choose.h */
+    sheet_options_t sheet;        /* that the sheets were arranged with */
+
+    const texel_format_t *palette_format;
+    uint32_t palettes;       /* the most to fit, or PALETTES_EACH; 0 is 1 */
+    palette_t fixed_palette; /* to use in place of fitting one; any colours, in order */
+
+    dither_method_t dither;
+    uint32_t dither_strength; /* per cent; 0 is full */
+    effort_t effort;
+    bleed_mode_t bleed;
+    uint32_t most_levels; /* level 0 included, so 0 and 1 are no mipmaps */
+} texture_options_t;
+
+/* Makes a texture of each sheet, in the job's arena, and adds the mipmaps to the sheets. Several
+ * sheets get one format and the same palettes. */
+bool texture_encode(job_t *job, sheet_t *sheets, size_t sheet_count,
+                    const texture_options_t *options, texture_t *textures);
+
+#endif

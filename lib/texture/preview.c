@@ -1,0 +1,89 @@
+#include "texture/preview.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static bool new_preview(job_t *job, const char *path, uint64_t width, uint64_t height,
+                        image_t *preview) {
+    if (height > PICTURE_MOST_PIXELS / width) {
+        return job_error(job, IN_FILE(path),
+                         "its picture would be %" PRIu64 "x%" PRIu64
+                         ", over the limit of %d pixels",
+                         width, height, PICTURE_MOST_PIXELS);
+    }
+    *preview = image_new(&job->arena, (uint32_t)width, (uint32_t)height);
+    return true;
+}
+
+static void draw(const image_t *image, uint32_t x, uint32_t y, const kiln_surface *surface) {
+    kiln_decode_surface(surface, (uint8_t *)(image_row(image, y) + x),
+                        image->width * sizeof(rgba_t));
+}
+
+/* Whether `count` tiles of `tile` texels lie within a side of the source. */
+static bool side_holds(const arrangement_t *source, uint32_t side, uint32_t count, uint32_t tile) {
+    const uint64_t first_end = (uint64_t)source->margin + tile;
+    return first_end <= side &&
+           count - 1 <= (side - first_end) / ((uint64_t)tile + source->spacing);
+}
+
+bool preview_texture(job_t *job, const texture_t *texture, image_t *preview) {
+    const arrangement_t *source = &texture->source;
+    const kiln_mip *level = texture->levels;
+    if (source->columns == 0 || !side_holds(source, source->width, source->columns, level->width) ||
+        !side_holds(source, source->height, (texture->tile_count - 1) / source->columns + 1,
+                    level->height)) {
+        return job_error(job, IN_FILE(texture->path),
+                         "its tiles lie outside the sheet that it describes; build it again from "
+                         "its source");
+    }
+    if (!new_preview(job, texture->path, source->width, source->height, preview)) {
+        return false;
+    }
+    for (uint32_t tile = 0; tile < texture->tile_count; tile++) {
+        const kiln_surface surface = texture_surface(texture, tile, 0);
+        draw(preview, source->margin + tile % source->columns * (level->width + source->spacing),
+             source->margin + tile / source->columns * (level->height + source->spacing), &surface);
+    }
+    return true;
+}
+
+bool preview_surfaces(job_t *job, const char *path, const kiln_surface *surfaces, size_t count,
+                      image_t *preview) {
+    uint64_t width = 1;
+    uint64_t height = 0;
+    for (size_t i = 0; i < count; i++) {
+        width = surfaces[i].width > width ? surfaces[i].width : width;
+        height += surfaces[i].height;
+    }
+    if (!new_preview(job, path, width, height, preview)) {
+        return false;
+    }
+    uint32_t y = 0;
+    for (size_t i = 0; i < count; y += surfaces[i++].height) {
+        draw(preview, 0, y, &surfaces[i]);
+    }
+    return true;
+}
+
+double preview_psnr(arena_t *scratch, const texture_t *texture, const sheet_t *sheet) {
+    const arena_mark_t mark = arena_mark(scratch);
+    const image_t shown = image_new(scratch, sheet->width, sheet->height);
+    double error = 0;
+    for (uint32_t tile = 0; tile < sheet->tile_count; tile++) {
+        const kiln_surface surface = texture_surface(texture, tile, 0);
+        draw(&shown, 0, 0, &surface);
+        for (size_t i = 0; i < image_area(&shown); i++) {
+            const rgba_t a = sheet->tiles[tile].pixels[i];
+            const rgba_t b = shown.pixels[i];
+            const double red = a.r * a.a - b.r * b.a;
+            const double green = a.g * a.a - b.g * b.a;
+            const double blue = a.b * a.a - b.b * b.a;
+            error += red * red + green * green + blue * blue;
+        }
+    }
+    const double samples = 3.0 * sheet->width * sheet->height * sheet->tile_count;
+    const double peak = 255.0 * 255.0;
+    arena_release(scratch, mark);
+    return error != 0 ? 10 * log10(peak * peak * samples / error) : INFINITY;
+}

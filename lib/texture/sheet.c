@@ -1,0 +1,202 @@
+#include "texture/sheet.h"
+
+#include <string.h>
+
+bool colours_have_alpha(const rgba_t *colours, size_t count) {
+    uint32_t common = UINT32_MAX;
+    for (size_t i = 0; i < count; i++) {
+        common &= colour_key(colours[i]);
+    }
+    return common >> 24 != 255;
+}
+
+void sheet_apply_alpha(const sheet_options_t *options, rgba_t *colours, size_t count) {
+    const rgba_t key = options->key;
+    for (size_t i = 0; key.a != 0 && i < count; i++) {
+        if (colours[i].r == key.r && colours[i].g == key.g && colours[i].b == key.b) {
+            colours[i].a = 0;
+        }
+    }
+    for (size_t i = 0; options->alpha_threshold != 0 && i < count; i++) {
+        colours[i].a = colours[i].a >= options->alpha_threshold ? 255 : 0;
+    }
+}
+
+/* How many tiles lie along a side, or 0 if they do not fill it. Editors differ on whether a margin
+ * or a spacing follows the last tile, so that much may be left over. */
+static uint32_t tiles_along(uint32_t side, uint32_t tile, const sheet_options_t *options) {
+    if (side < options->margin + tile) {
+        return 0;
+    }
+    const uint32_t rest = side - options->margin - tile;
+    const uint32_t step = tile + options->spacing;
+    const uint32_t before_far_margin = rest > options->margin ? rest - options->margin : 0;
+    const uint32_t count =
+        before_far_margin % step <= options->spacing ? before_far_margin / step : rest / step;
+    return rest - count * step <= options->margin + options->spacing ? count + 1 : 0;
+}
+
+static bool find_grid(job_t *job, const picture_t *picture, const sheet_options_t *options,
+                      const sheet_t *sheet, extent_t *grid) {
+    if (options->tile.width == 0) {
+        *grid = (extent_t){1, 1};
+        return (picture->width == sheet->width && picture->height == sheet->height) ||
+               job_error(job, IN_FILE(picture->path),
+                         "it is %ux%u but %s is %ux%u, and the tiles of a texture are of one size; "
+                         "give --tile to cut them alike, or -o DIR/ for a texture each",
+                         picture->width, picture->height, sheet->path, sheet->width, sheet->height);
+    }
+    *grid = (extent_t){tiles_along(picture->width, sheet->width, options),
+                       tiles_along(picture->height, sheet->height, options)};
+    return (grid->width != 0 && grid->height != 0) ||
+           job_error(job, IN_FILE(picture->path),
+                     "a %ux%u picture does not divide into %ux%u tiles: its %s does not suit; "
+                     "check --tile, --margin (%u) and --spacing (%u)",
+                     picture->width, picture->height, sheet->width, sheet->height,
+                     grid->width == 0 ? "width" : "height", options->margin, options->spacing);
+}
+
+static bool share_a_palette(const picture_t *pictures, size_t count) {
+    for (const picture_t *picture = pictures; picture < pictures + count; picture++) {
+        if (picture->indices == NULL || picture->palette_count != pictures->palette_count ||
+            memcmp(picture->palette, pictures->palette, picture->palette_count * sizeof(rgba_t)) !=
+                0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A tile-sized rectangle of a picture's pixels or indices, as one run. */
+static const void *cut(arena_t *arena, const void *corner, size_t item_bytes,
+                       const picture_t *picture, const sheet_t *sheet) {
+    if (picture->width == sheet->width) {
+        return corner;
+    }
+    const size_t row_bytes = sheet->width * item_bytes;
+    uint8_t *tile = arena_alloc(arena, sheet->height, row_bytes);
+    for (size_t y = 0; y < sheet->height; y++) {
+        memcpy(tile + y * row_bytes, (const uint8_t *)corner + y * picture->width * item_bytes,
+               row_bytes);
+    }
+    return tile;
+}
+
+static void add_tile(arena_t *arena, const picture_t *picture, uint32_t frame, size_t corner,
+                     const sheet_options_t *options, sheet_t *sheet) {
+    const uint32_t at = sheet->tile_count++;
+    const image_t *whole = &picture->frames[frame];
+    image_t *tile = &sheet->tiles[at];
+    *tile = (image_t){sheet->width, sheet->height,
+                      (rgba_t *)cut(arena, whole->pixels + corner, sizeof(rgba_t), picture, sheet)};
+    const size_t area = image_area(tile);
+    sheet_apply_alpha(options, tile->pixels, area);
+    sheet->has_alpha = sheet->has_alpha || colours_have_alpha(tile->pixels, area);
+    sheet->delays[at] = picture->delays[frame];
+    if (sheet->indices != NULL) {
+        const uint8_t *indices =
+            cut(arena, picture->indices + frame * image_area(whole) + corner, 1, picture, sheet);
+        uint8_t highest = (uint8_t)sheet->highest_index;
+        for (size_t i = 0; i < area; i++) {
+            highest = indices[i] > highest ? indices[i] : highest;
+        }
+        sheet->indices[at] = indices;
+        sheet->highest_index = highest;
+    }
+}
+
+static void add_picture(arena_t *arena, const picture_t *picture, extent_t grid,
+                        const sheet_options_t *options, sheet_t *sheet) {
+    for (uint32_t frame = 0; frame < picture->frame_count; frame++) {
+        for (size_t row = 0; row < grid.height; row++) {
+            for (size_t column = 0; column < grid.width; column++) {
+                const size_t x = options->margin + column * (sheet->width + options->spacing);
+                const size_t y = options->margin + row * (sheet->height + options->spacing);
+                add_tile(arena, picture, frame, y * picture->width + x, options, sheet);
+            }
+        }
+    }
+}
+
+/* Several frames or pictures have no one arrangement, so they are shown one under another. */
+static arrangement_t arrangement_of(const picture_t *pictures, size_t picture_count,
+                                    uint32_t columns, const sheet_options_t *options,
+                                    const sheet_t *sheet) {
+    if (picture_count == 1 && pictures->frame_count == 1) {
+        return (arrangement_t){pictures->width, pictures->height, columns, options->margin,
+                               options->spacing};
+    }
+    const uint32_t rows = (sheet->tile_count - 1) / columns + 1;
+    return (arrangement_t){columns * sheet->width, rows * sheet->height, columns, 0, 0};
+}
+
+bool sheet_arrange(job_t *job, picture_t *pictures, size_t picture_count,
+                   const sheet_options_t *options, sheet_t *sheet) {
+    const bool is_cut = options->tile.width != 0;
+    *sheet = (sheet_t){
+        .path = pictures->path,
+        .width = is_cut ? options->tile.width : pictures->width,
+        .height = is_cut ? options->tile.height : pictures->height,
+        .level_count = 1,
+    };
+    extent_t *grids = ARENA_NEW(&job->arena, extent_t, picture_count);
+    size_t tile_count = 0;
+    for (size_t i = 0; i < picture_count; i++) {
+        if (!find_grid(job, &pictures[i], options, sheet, &grids[i])) {
+            return false;
+        }
+        tile_count += (size_t)grids[i].width * grids[i].height * pictures[i].frame_count;
+        if (tile_count > SHEET_MOST_TILES) {
+            return job_error(job, IN_FILE(pictures[i].path),
+                             "it makes %zu tiles, over the limit of %d; use larger tiles, or "
+                             "split the sheet",
+                             tile_count, SHEET_MOST_TILES);
+        }
+    }
+
+    sheet->tiles = ARENA_NEW(&job->arena, image_t, tile_count);
+    sheet->delays = ARENA_NEW(&job->arena, uint32_t, tile_count);
+    if (share_a_palette(pictures, picture_count)) {
+        sheet_apply_alpha(options, pictures->palette, pictures->palette_count);
+        sheet->indices = ARENA_NEW(&job->arena, const uint8_t *, tile_count);
+        sheet->palette = pictures->palette;
+        sheet->palette_count = pictures->palette_count;
+    }
+    for (size_t i = 0; i < picture_count; i++) {
+        add_picture(&job->arena, &pictures[i], grids[i], options, sheet);
+    }
+    sheet->source = arrangement_of(pictures, picture_count, grids[0].width, options, sheet);
+    return true;
+}
+
+bool sheet_read(job_t *job, const char *const *paths, size_t path_count,
+                const sheet_options_t *options, sheet_t *sheet) {
+    picture_t *pictures = ARENA_NEW(&job->arena, picture_t, path_count);
+    size_t pixels = 0;
+    for (size_t i = 0; i < path_count; i++) {
+        if (!picture_read(job, paths[i], NOWHERE, 0, &pictures[i])) {
+            return false;
+        }
+        pixels += image_area(pictures[i].frames) * pictures[i].frame_count;
+        if (pixels > PICTURE_MOST_PIXELS) {
+            return job_error(job, IN_FILE(paths[i]),
+                             "it brings the texture to %zu pixels, over the limit of %d; make "
+                             "several textures",
+                             pixels, PICTURE_MOST_PIXELS);
+        }
+    }
+    return sheet_arrange(job, pictures, path_count, options, sheet);
+}
+
+const image_t *sheets_tiles(arena_t *arena, const sheet_t *sheets, size_t sheet_count,
+                            size_t *tile_count) {
+    *tile_count = 0;
+    for (size_t i = 0; i < sheet_count; i++) {
+        *tile_count += sheets[i].tile_count;
+    }
+    image_t *tiles = ARENA_NEW(arena, image_t, *tile_count);
+    for (size_t i = 0, at = 0; i < sheet_count; at += sheets[i++].tile_count) {
+        memcpy(tiles + at, sheets[i].tiles, sheets[i].tile_count * sizeof *tiles);
+    }
+    return tiles;
+}

@@ -1,0 +1,65 @@
+/* A sheet is pictures cut into tiles of one size, in the order they will be stored: left to right,
+ * then down, then frame by frame and picture by picture. A plain picture is one tile. The colour
+ * key and the alpha threshold are applied here, so later stages see only alpha.
+ */
+#ifndef TEXTURE_SHEET_H
+#define TEXTURE_SHEET_H
+
+#include "base/options.h"
+#include "image/picture.h"
+#include "texture/texture.h"
+
+enum {
+    SHEET_MOST_TILES = 65535
+};
+
+/* Zeroed, each frame is one tile, as it is. */
+typedef struct sheet_options {
+    extent_t tile;
+    uint32_t margin, spacing; /* round the sheet, and between its tiles */
+    rgba_t key;               /* a colour to make transparent, if its alpha is not 0 */
+    uint32_t alpha_threshold; /* unless 0: opaque from this alpha up, and transparent below */
+} sheet_options_t;
+
+typedef struct sheet {
+    const char *path; /* of the first picture */
+    arrangement_t source;
+    uint32_t width, height; /* of a tile */
+    uint32_t tile_count;
+    image_t *tiles;
+    uint32_t *delays; /* of each tile, in milliseconds */
+    bool has_alpha;
+
+    /* NULL unless all the pictures are indexed, with one palette. */
+    const uint8_t **indices; /* of each tile */
+    const rgba_t *palette;
+    uint32_t palette_count;
+    uint32_t highest_index; /* in use */
+
+    uint32_t level_count; /* 1 until mipmap_add_levels() */
+    image_t *mipmaps;     /* levels 1 and up, tile by tile */
+} sheet_t;
+
+/* Takes over the pictures' pixels and palettes, and may change them. */
+bool sheet_arrange(job_t *job, picture_t *pictures, size_t picture_count,
+                   const sheet_options_t *options, sheet_t *sheet);
+
+/* Reads the pictures first. */
+bool sheet_read(job_t *job, const char *const *paths, size_t path_count,
+                const sheet_options_t *options, sheet_t *sheet);
+
+/* Applies the key and the threshold to other colours, such as a fixed palette's. */
+void sheet_apply_alpha(const sheet_options_t *options, rgba_t *colours, size_t count);
+
+/* Level 0 of every tile of several sheets, as one list. */
+const image_t *sheets_tiles(arena_t *arena, const sheet_t *sheets, size_t sheet_count,
+                            size_t *tile_count);
+
+static inline image_t *sheet_level(const sheet_t *sheet, size_t tile, uint32_t level) {
+    return level == 0 ? &sheet->tiles[tile]
+                      : &sheet->mipmaps[tile * (sheet->level_count - 1) + level - 1];
+}
+
+bool colours_have_alpha(const rgba_t *colours, size_t count);
+
+#endif
