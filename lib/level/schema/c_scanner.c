@@ -242,9 +242,8 @@ static c_kind_t scan_token(c_scanner_t *scanner) {
 }
 
 c_scanner_t c_scanner(arena_t *arena, bytes_t source) {
-    const bool has_bom = source.size >= 3 && memcmp(source.data, "\xEF\xBB\xBF", 3) == 0;
     c_scanner_t scanner = {.end = source.data + source.size, .text = {.arena = arena}};
-    start_line(&scanner, source.data + (has_bom ? 3 : 0));
+    start_line(&scanner, source.data);
     join_lines(&scanner);
     return scanner;
 }

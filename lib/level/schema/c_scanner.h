@@ -15,7 +15,7 @@ typedef struct c_scanner {
     bool ends_in_comment; /* then the C_END token is at the comment's start */
 } c_scanner_t;
 
-/* The source must hold no NUL. */
+/* `source` is as decode_text() gives it. */
 c_scanner_t c_scanner(arena_t *arena, bytes_t source);
 
 /* The token's text holds until the next call. */

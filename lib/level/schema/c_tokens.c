@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/decode.h"
 #include "level/schema/c_scanner.h"
 
 typedef LIST(c_token_t) token_list_t;
@@ -209,12 +210,11 @@ static void pair_all_brackets(arena_t *arena, token_list_t *tokens) {
 
 bool c_tokenize(job_t *job, const char *path, bytes_t source, c_file_t *file) {
     *file = (c_file_t){.path = path};
-    if (memchr(source.data, 0, source.size) != NULL) {
-        return job_error(job, IN_FILE(path),
-                         "it holds NUL bytes, which C source does not; if it is UTF-16, save it as "
-                         "UTF-8");
+    bytes_t text = {0};
+    if (!decode_text(job, path, source, &text)) {
+        return false;
     }
-    tokenizer_t tokenizer = {.arena = &job->arena, .scanner = c_scanner(&job->arena, source)};
+    tokenizer_t tokenizer = {.arena = &job->arena, .scanner = c_scanner(&job->arena, text)};
     read_tokens(&tokenizer);
     if (is_full(&tokenizer)) {
         return job_error(job, IN_FILE(path),

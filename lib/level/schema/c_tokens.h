@@ -40,6 +40,7 @@ typedef struct c_file {
     LIST(c_macro_t) macros;
 } c_file_t;
 
+/* `source` must have a NUL after it. */
 bool c_tokenize(job_t *job, const char *path, bytes_t source, c_file_t *file);
 
 /* Whether it is this word or mark, and not a string that spells it. */

@@ -17,6 +17,7 @@ typedef struct reader {
     const c_definition_t *type_list; /* ENTITY_TYPES, or NULL */
     map_t lists_read;
     LIST(schema_setting_t) common;
+    map_t common_indices;
 
     const c_file_t *file;    /* the one at hand */
     const char *latest_type; /* of its latest KILN_ENTITY */
@@ -274,17 +275,17 @@ static void read_common_setting(reader_t *reader, const c_token_t *call) {
     if (!read_setting(reader, call, &setting)) {
         return;
     }
-    const uint32_t id = schema_setting_id(&reader->job->arena, reader->schema, setting.name);
-    for (size_t i = 0; i < reader->common.count; i++) {
-        if (reader->common.items[i].id == id) {
-            job_error(reader->job, setting.place,
-                      "the common setting '%s' is declared twice; the first is at %s", setting.name,
-                      schema_place_text(&reader->job->arena, reader->common.items[i].place));
-            return;
-        }
+    arena_t *arena = &reader->job->arena;
+    const size_t first =
+        map_add(arena, &reader->common_indices, setting.name, reader->common.count);
+    if (first != reader->common.count) {
+        job_error(reader->job, setting.place,
+                  "the common setting '%s' is declared twice; the first is at %s", setting.name,
+                  schema_place_text(arena, reader->common.items[first].place));
+        return;
     }
-    setting.id = id;
-    *LIST_PUSH(&reader->job->arena, &reader->common) = setting;
+    schema_setting_id(arena, reader->schema, setting.name);
+    *LIST_PUSH(arena, &reader->common) = setting;
 }
 
 typedef struct declaration {

@@ -1,7 +1,7 @@
 /* The settings of an unmodified high_impact game, from the code that reads them.
  *
  * A type's `.settings` function gets the entity's settings as JSON. We follow that value through
- * json_value_for_key(), variables and the game's own helper functions, and each place where it
+ * json_value_for_key(), variables and the game's own functions and macros, and each place where it
  * meets json_number() or the like gives a setting its type. A setting that is fetched, but used in
  * no way that we know, has no type: levels keep it as written.
  */
@@ -11,7 +11,7 @@
 
 enum {
     MOST_NESTING = 16, /* of calls in calls */
-    MOST_CALLS = 256,  /* of helpers, followed for one type */
+    MOST_CALLS = 4096, /* of helpers, followed for one type */
     MOST_STATEMENT_TOKENS = 64
 };
 
@@ -31,8 +31,9 @@ typedef struct inference {
     uint32_t call_count, depth;
 } inference_t;
 
-/* One call of one function. */
+/* One call of one function or macro. */
 typedef struct scope {
+    const struct scope *caller; /* of a macro, which sees its variables */
     inference_t *inference;
     arena_t *arena;
     const c_file_t *file;
@@ -40,8 +41,8 @@ typedef struct scope {
     LIST(known_t) variables;
 } scope_t;
 
-static void follow_call(scope_t *caller, const c_definition_t *function, const known_t *arguments,
-                        size_t count);
+static void follow_call(const scope_t *caller, const c_definition_t *callee, bool is_macro,
+                        const known_t *arguments, size_t count);
 
 static void bind(scope_t *scope, const char *name, known_t value) {
     const size_t count = scope->variables.count;
@@ -51,6 +52,15 @@ static void bind(scope_t *scope, const char *name, known_t value) {
     } else {
         scope->variables.items[index] = value;
     }
+}
+
+static const known_t *find_variable(const scope_t *scope, const c_token_t *name) {
+    for (size_t index = 0; scope != NULL && name->kind == C_WORD; scope = scope->caller) {
+        if (map_find(&scope->variable_indices, name->text, &index)) {
+            return &scope->variables.items[index];
+        }
+    }
+    return NULL;
 }
 
 static bool is_member(const c_token_t *word) {
@@ -101,8 +111,7 @@ static known_t evaluate_call(scope_t *scope, const c_token_t *call, uint32_t dep
 }
 
 /* `list->values[i]` and `&list->values[i]` are an item, like json_value_at(list, i). */
-static known_t evaluate_variable(const scope_t *scope, const c_token_t **at, size_t index) {
-    const known_t value = scope->variables.items[index];
+static known_t evaluate_variable(const c_token_t **at, known_t value) {
     const c_token_t *after = ++*at;
     if (c_is(after, "->") && c_is(after + 1, "values") && c_is(after + 2, "[")) {
         *at = c_skip(after + 2);
@@ -118,13 +127,18 @@ static known_t evaluate(scope_t *scope, const c_token_t **at, uint32_t depth) {
     if (depth > MOST_NESTING || is_member(start)) {
         return (known_t){0};
     }
+    if (c_is(start, "(") && start->span == 2) { /* as macros write their parameters */
+        const known_t inner = evaluate_argument(scope, start + 1, depth);
+        *at = c_skip(start);
+        return inner;
+    }
     if (c_is_call(start)) {
         *at = c_skip(start + 1);
         return evaluate_call(scope, start, depth);
     }
-    size_t index = 0;
-    if (start->kind == C_WORD && map_find(&scope->variable_indices, start->text, &index)) {
-        return evaluate_variable(scope, at, index);
+    const known_t *variable = find_variable(scope, start);
+    if (variable != NULL) {
+        return evaluate_variable(at, *variable);
     }
     typed_value_t literal = {0};
     if ((start->kind == C_STRING || start->kind == C_WORD) &&
@@ -246,8 +260,11 @@ static void record_use(scope_t *scope, known_t value, schema_setting_t use) {
 
 static void follow_helper(scope_t *scope, const c_token_t *call) {
     const c_source_t *source = scope->inference->source;
-    const c_definition_t *function = c_find(source, &source->functions, scope->file, call);
-    if (function == NULL || text_starts_with(call->text, "json_value") ||
+    const c_definition_t *macro = c_find(source, &source->macros, scope->file, call);
+    const bool is_macro = macro != NULL && macro->parameters != NULL;
+    const c_definition_t *callee =
+        is_macro ? macro : c_find(source, &source->functions, scope->file, call);
+    if (callee == NULL || text_starts_with(call->text, "json_value") ||
         c_is_any(call, "json_number json_bool json_string entities_from_json_names")) {
         return;
     }
@@ -258,14 +275,16 @@ static void follow_helper(scope_t *scope, const c_token_t *call) {
         takes_json |= argument.path != NULL;
         *LIST_PUSH(scope->arena, &arguments) = argument;
     }
-    if (takes_json) {
-        follow_call(scope, function, arguments.items, arguments.count);
+    if (takes_json || is_macro) {
+        follow_call(scope, callee, is_macro, arguments.items, arguments.count);
     }
 }
 
 static void follow_token(scope_t *scope, const c_token_t *start) {
-    if (start->kind == C_WORD && !is_member(start) && c_is(start + 1, "=")) {
-        return; /* the variable is written, and not read */
+    const bool is_written = start->kind == C_WORD && c_is(start + 1, "=");
+    const bool opens_arguments = c_is(start, "(") && start[-1].kind == C_WORD;
+    if (is_written || opens_arguments) {
+        return;
     }
     if (c_is_call(start) && !is_member(start)) {
         follow_helper(scope, start);
@@ -278,11 +297,11 @@ static void follow_token(scope_t *scope, const c_token_t *start) {
 }
 
 /* An assignment takes effect after its value, which may use the variable, has been gone through. */
-static void follow_body(scope_t *scope, const c_token_t *opening) {
+static void follow_body(scope_t *scope, const c_token_t *body, const c_token_t *end) {
     const c_token_t *variable = NULL;
     const c_token_t *value_end = NULL;
     known_t value = {0};
-    for (const c_token_t *at = opening + 1; at < opening + opening->span; at++) {
+    for (const c_token_t *at = body; at != end && at->kind != C_END; at++) {
         if (variable != NULL && at >= value_end) {
             bind(scope, variable->text, value);
             variable = NULL;
@@ -297,21 +316,24 @@ static void follow_body(scope_t *scope, const c_token_t *opening) {
     }
 }
 
-static void follow_call(scope_t *caller, const c_definition_t *function, const known_t *arguments,
-                        size_t count) {
+static void follow_call(const scope_t *caller, const c_definition_t *callee, bool is_macro,
+                        const known_t *arguments, size_t count) {
     inference_t *inference = caller->inference;
     if (inference->call_count == MOST_CALLS || inference->depth == MOST_NESTING) {
         return;
     }
-    scope_t scope = {.inference = inference, .arena = caller->arena, .file = function->file};
-    const c_token_t *end = function->parameters;
+    scope_t scope = {.caller = is_macro ? caller : NULL,
+                     .inference = inference,
+                     .arena = caller->arena,
+                     .file = callee->file};
+    const c_token_t *end = callee->parameters;
     for (size_t i = 0; i < count && c_is_any(end, "( ,"); i++) {
         end = c_argument_end(end + 1);
         bind(&scope, end[-1].text, arguments[i]);
     }
     inference->call_count++;
     inference->depth++;
-    follow_body(&scope, function->body);
+    follow_body(&scope, callee->body, is_macro ? NULL : c_skip(callee->body));
     inference->depth--;
 }
 
@@ -332,9 +354,9 @@ bool c_infer_settings(job_t *job, const c_source_t *source, const c_vtab_t *vtab
         return true;
     }
     inference_t inference = {.source = source};
-    scope_t engine = {.inference = &inference, .arena = &job->arena};
+    const scope_t engine = {.inference = &inference, .arena = &job->arena};
     const known_t self_and_settings[] = {{0}, {.path = ""}};
-    follow_call(&engine, function, self_and_settings, COUNT_OF(self_and_settings));
+    follow_call(&engine, function, false, self_and_settings, COUNT_OF(self_and_settings));
 
     for (size_t i = 0; i < inference.reads.count; i++) {
         schema_setting_t read = inference.reads.items[i];

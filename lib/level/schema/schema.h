@@ -58,7 +58,7 @@ typedef struct schema {
 /* Reads what --entities names: C files, folders of them, and JSON files. NULL after an error. */
 const schema_t *schema_load(job_t *job, const char *const *paths, size_t count);
 
-/* The same from one file in memory. */
+/* The same from one file in memory, which has a NUL after it. */
 const schema_t *schema_parse(job_t *job, const char *path, bytes_t contents);
 
 /* NULL if there is none. `EntityTestTube` and `test_tube` find each other, unless several types
