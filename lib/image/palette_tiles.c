@@ -12,7 +12,7 @@ enum {
     MOST_SKETCH_POINTS = 512,
     MOST_SKETCH_ENTRIES = 64,
     MOST_FINE_POINTS = 1 << 14,
-    TEXELS_PER_SHARE = 128
+    TEXELS_PER_SHARE = 256
 };
 
 typedef struct sheet {
