@@ -40,22 +40,27 @@ static const option_t running_options[] = {
     {"-Werror", NULL, NULL, "fail on any warning", OPTION_FLAG, FIELD(job.warnings_are_errors)},
     {"-Wno-", NULL, "NAME", "switch one warning off", OPTION_CUSTOM, FIELD(job.silenced),
      .parse = silence_warning},
+};
+
+static const char *const descriptions[] = {"man", "bash", NULL};
+
+static const option_t help_options[] = {
     {"-h", "--help", NULL, "print this help", OPTION_FLAG, FIELD(help)},
     {NULL, "--version", NULL, "print the version", OPTION_FLAG, FIELD(version)},
+    {NULL, "--describe", NULL, "print the man page, or the completion for bash", OPTION_CHOICE,
+     FIELD(describe), .minimum = DESCRIBE_MAN, .choices = descriptions},
 };
 
 size_t tool_option_groups(const tool_t *tool, common_values_t *common, void *settings,
                           option_group_t groups[MOST_OPTION_GROUPS]) {
-    const option_group_t own = {tool->options, tool->option_count, settings};
-    if (!tool->compiles) {
-        const size_t help_and_version = 2;
-        groups[0] = own;
-        groups[1] = (option_group_t){running_options + COUNT_OF(running_options) - help_and_version,
-                                     help_and_version, common};
-        return 2;
+    size_t count = 0;
+    if (tool->compiles) {
+        groups[count++] = (option_group_t){output_options, COUNT_OF(output_options), common};
     }
-    groups[0] = (option_group_t){output_options, COUNT_OF(output_options), common};
-    groups[1] = own;
-    groups[2] = (option_group_t){running_options, COUNT_OF(running_options), common};
-    return 3;
+    groups[count++] = (option_group_t){tool->options, tool->option_count, settings};
+    if (tool->compiles) {
+        groups[count++] = (option_group_t){running_options, COUNT_OF(running_options), common};
+    }
+    groups[count++] = (option_group_t){help_options, COUNT_OF(help_options), common};
+    return count;
 }

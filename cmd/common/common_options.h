@@ -4,15 +4,22 @@
 
 #include "common/tool.h"
 
+typedef enum description {
+    DESCRIBE_NOTHING,
+    DESCRIBE_MAN,
+    DESCRIBE_BASH
+} description_t;
+
 typedef struct common_values {
     tool_call_t call;
     const char *depfile;
     uint32_t threads;
     job_settings_t job;
+    description_t describe;
     bool watch, help, version;
 } common_values_t;
 
-#define MOST_OPTION_GROUPS 3
+#define MOST_OPTION_GROUPS 4
 
 /* All of a tool's options, in the order that help lists them. Returns how many groups there are.
  * The two sets of values may be NULL where nothing is to be parsed. */

@@ -54,5 +54,5 @@ void help_write(buffer_t *out, const tool_t *tool) {
         }
     }
     add_warnings(out, tool->warning_areas);
-    buffer_add_text(out, "\nExit status: 0 done, 1 bad input or a failed write, 2 bad usage.\n");
+    buffer_add_text(out, "\nExit status: " TOOL_EXIT_STATUSES "\n");
 }

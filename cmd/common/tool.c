@@ -6,6 +6,7 @@
 #include "base/depfile.h"
 #include "common/common_options.h"
 #include "common/help.h"
+#include "common/manual.h"
 #include "common/messages.h"
 
 enum {
@@ -68,10 +69,14 @@ typedef struct invocation {
     bool watch;
 } invocation_t;
 
-static void describe(job_t *job, const tool_t *tool, bool in_full) {
+static void describe(job_t *job, const tool_t *tool, const common_values_t *common) {
     buffer_t text = {.arena = &job->arena};
-    if (in_full) {
+    if (common->help) {
         help_write(&text, tool);
+    } else if (common->describe == DESCRIBE_MAN) {
+        manual_write_page(&text, tool);
+    } else if (common->describe == DESCRIBE_BASH) {
+        manual_write_completion(&text, tool);
     } else {
         buffer_format(&text, "%s (Kiln) %s\n", tool->name, KILN_RELEASE);
     }
@@ -92,8 +97,8 @@ static void parse_and_run(job_t *job, void *context) {
     if (!options_parse(job, groups, group_count, &invocation->arguments, &common.call.operands)) {
         return;
     }
-    if (common.help || common.version) {
-        describe(job, tool, common.help);
+    if (common.help || common.version || common.describe != DESCRIBE_NOTHING) {
+        describe(job, tool, &common);
         return;
     }
     invocation->watch = common.watch;

@@ -1,12 +1,14 @@
 /* What all the tools do alike. A tool describes itself, and its main() calls tool_main(), which
  * parses the command line, runs one job, writes its outputs, prints its messages and gives the exit
- * status: 0 done, 1 bad input or a failed write, 2 bad usage.
+ * status.
  */
 #ifndef COMMON_TOOL_H
 #define COMMON_TOOL_H
 
 #include "base/options.h"
 #include "base/target.h"
+
+#define TOOL_EXIT_STATUSES "0 done, 1 bad input or a failed write, 2 bad usage."
 
 /* The command line, parsed. */
 typedef struct tool_call {
