@@ -1,0 +1,82 @@
+# make               the assets for n64, gc and pc, each as one pack to link in, and the pc game
+# make play          the game, with the level compiled again whenever it is saved
+# make TARGET=n64    one target's assets; add `game` and a CC for that machine to link the game
+
+KILN ?= ../..
+KILN_BIN ?= $(if $(wildcard $(KILN)/build/bin/levelc),$(KILN)/build/bin/)
+
+ifndef TARGET
+
+all: n64 gc pc
+n64 gc wii:
+	@$(MAKE) --no-print-directory TARGET=$@
+pc game:
+	@$(MAKE) --no-print-directory TARGET=pc game
+play:
+	@$(MAKE) --no-print-directory TARGET=pc play
+clean:
+	rm -rf build
+.PHONY: all n64 gc wii pc game play clean
+
+else
+
+# Assets
+
+KILN_TARGET := $(TARGET)
+KILN_BUILD := build/$(TARGET)
+KILN_ENTITIES := src/entities
+include kiln.mk
+
+# 64x64 tiles of 4 bits fill the N64's texture memory exactly, beside 16 palettes.
+TEXTURE_n64 := -f ci4 --palettes 16
+TEXTURE_gc := -f cmpr
+TEXTURE_wii := -f cmpr
+TEXTURE_pc := -f rgba32
+
+LEVELC_FLAGS := --root . --light-colours
+TEXCONV_FLAGS := --tile 64x64 $(TEXTURE_$(TARGET))
+KILNPAK_FLAGS := --compress lz4 --store .lvl --store .tex --budget 2M
+
+# The GNU assembler is the quickest way in; elsewhere, set PACK_SOURCE=c.
+PACK_SOURCE ?= $(if $(filter Linux,$(shell uname)),s,c)
+PACK := $(KILN_BUILD)/assets.$(PACK_SOURCE)
+
+assets: $(PACK)
+$(PACK): $(addprefix $(KILN_BUILD)/,level.lvl tiles.tex sprites.tex island.terrain)
+$(KILN_BUILD)/island.terrain: assets/height.gif assets/colour.gif
+$(KILN_BUILD)/assets.h: $(PACK) ;
+
+# The game, with the loader and the view library compiled in
+
+SOURCE_FOLDERS := src src/entities $(KILN)/lib/runtime $(KILN)/lib/view
+SOURCES := $(wildcard $(addsuffix /*.c,$(SOURCE_FOLDERS)))
+OBJECTS := $(addprefix $(KILN_BUILD)/objects/,$(notdir $(SOURCES:.c=.o)) assets.o)
+vpath %.c $(SOURCE_FOLDERS)
+
+CFLAGS ?= -O2 -Wall -Wextra
+GAME_FLAGS := -std=c99 -MMD -MP -Isrc -I$(KILN_BUILD) $(addprefix -I$(KILN)/,formats lib/runtime lib/view)
+ifeq ($(TARGET)$(shell pkg-config --exists sdl2 && echo -sdl2),pc-sdl2)
+GAME_FLAGS += -DWITH_SDL2 $(shell pkg-config --cflags sdl2)
+GAME_LIBS := $(shell pkg-config --libs sdl2)
+endif
+
+game: $(KILN_BUILD)/game
+$(KILN_BUILD)/game: $(OBJECTS)
+	$(CC) $(LDFLAGS) -o $@ $^ $(GAME_LIBS)
+
+$(KILN_BUILD)/objects/assets.o: $(PACK)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -c -o $@ $<
+
+$(KILN_BUILD)/objects/%.o: %.c | $(KILN_BUILD)/entities.h $(KILN_BUILD)/assets.h
+	@mkdir -p $(@D)
+	$(CC) $(GAME_FLAGS) $(CFLAGS) -c -o $@ $<
+
+play: game
+	@$(KILN_BIN)levelc $(kiln_entities) $(LEVELC_FLAGS) -t $(TARGET) --watch -o $(KILN_BUILD)/live.lvl assets/level.json & \
+	trap "kill $$!" EXIT; trap exit INT TERM; \
+	$(KILN_BUILD)/game --level $(KILN_BUILD)/live.lvl --frames $(KILN_BUILD)
+
+.PHONY: assets game play
+
+endif
