@@ -96,7 +96,10 @@ static uint16_t order_in_palette(const canvas_t *canvas, uint32_t x, uint32_t y,
             const int32_t step[3] = {to.r - from.r, to.g - from.g, to.b - from.b};
             const int32_t part = miss[0] * step[0] + miss[1] * step[1] + miss[2] * step[2];
             const int32_t whole = step[0] * step[0] + step[1] * step[1] + step[2] * step[2];
-            return takes_second(canvas->options, x, y, part, whole) ? second : first;
+            const int32_t missed = miss[0] * miss[0] + miss[1] * miss[1] + miss[2] * miss[2];
+            /* A mix that would not even halve the error only adds speckles. */
+            const bool helps = 2 * (int64_t)part * part >= (int64_t)whole * missed;
+            return helps && takes_second(canvas->options, x, y, part, whole) ? second : first;
         }
     }
     return first;
