@@ -48,6 +48,7 @@ static void print_json(const dump_t *dump, const kiln_terrain *terrain) {
     json_writer_t json = {.out = dump->out};
     json_begin_object(&json, NULL, JSON_LINES);
     json_put_string(&json, "kind", "terrain");
+    json_put_integer(&json, "version", KILN_TERRAIN_VERSION);
     json_put_string(&json, "byte_order", byte_order_name(dump));
     json_put_integer(&json, "size", (int64_t)dump->file.size);
     json_put_integer(&json, "width", terrain->width);

@@ -1,7 +1,7 @@
 /* PNG, still or animated: its chunks, and how its frames are composed.
  *
  * stb_image checks no CRC, hides indices and knows nothing of animation, so this reads the format
- * itself, over zlib.
+ * itself.
  */
 #include <inttypes.h>
 #include <string.h>

@@ -1,63 +1,93 @@
+#include <stdlib.h>
+#include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "image/readers/png_pixels.h"
 
-enum {
-    MOST_STEP = 8
-};
-
-/* Whichever neighbour is nearest to left + above - corner. Comparing one threshold with the lower
- * and the higher of the first two gives the standard's answer, ties included, without a branch. */
-static inline int32_t paeth(int32_t left, int32_t above, int32_t corner) {
-    const int32_t threshold = 3 * corner - above - left;
-    const int32_t low = left < above ? left : above;
-    const int32_t high = left < above ? above : left;
-    const int32_t low_or_corner = high <= threshold ? low : corner;
-    return threshold <= low ? high : low_or_corner;
+/* Whichever neighbour is nearest to left + above - corner. */
+static int32_t paeth(int32_t left, int32_t above, int32_t corner) {
+    const int32_t to_left = abs(above - corner), to_above = abs(left - corner);
+    const int32_t to_corner = abs(left + above - 2 * corner);
+    const int32_t other = to_above <= to_corner ? above : corner;
+    return to_left <= to_above && to_left <= to_corner ? left : other;
 }
 
-/* Inlined with a constant step, this keeps the pixel to the left in registers. */
-static inline void unfilter_by_pixel(png_filter_t filter, uint8_t *restrict row,
-                                     const uint8_t *restrict above, size_t size, size_t step) {
-    uint8_t left[MOST_STEP] = {0};
-    if (filter == PNG_FILTER_LEFT) {
-        for (size_t at = 0; at < size; at += step) {
-            for (size_t c = 0; c < step; c++) {
-                row[at + c] = left[c] = (uint8_t)(row[at + c] + left[c]);
-            }
-        }
-    } else if (filter == PNG_FILTER_AVERAGE) {
-        for (size_t at = 0; at < size; at += step) {
-            for (size_t c = 0; c < step; c++) {
-                row[at + c] = left[c] = (uint8_t)(row[at + c] + ((left[c] + above[at + c]) >> 1));
-            }
-        }
-    } else {
-        uint8_t corner[MOST_STEP] = {0};
-        for (size_t at = 0; at < size; at += step) {
-            for (size_t c = 0; c < step; c++) {
-                const int32_t predicted = paeth(left[c], above[at + c], corner[c]);
-                row[at + c] = left[c] = (uint8_t)(row[at + c] + predicted);
-                corner[c] = above[at + c];
-            }
-        }
+static void unfilter_bytes(png_filter_t filter, const png_rows_t *rows, const uint8_t *stored) {
+    uint8_t *row = rows->current;
+    const uint8_t *above = rows->above;
+    const size_t size = rows->size, step = rows->step;
+    for (size_t at = 0; at < size; at++) {
+        const int32_t left = at >= step ? row[at - step] : 0;
+        const int32_t corner = at >= step ? above[at - step] : 0;
+        const int32_t predicted = filter == PNG_FILTER_LEFT      ? left
+                                  : filter == PNG_FILTER_AVERAGE ? (left + above[at]) / 2
+                                                                 : paeth(left, above[at], corner);
+        row[at] = (uint8_t)(stored[at] + predicted);
     }
 }
 
-void png_unfilter(png_filter_t filter, uint8_t *restrict row, const uint8_t *restrict above,
-                  size_t size, size_t step) {
+#ifdef __SSE2__
+/* A pixel of any size, a byte to each 16-bit lane. The lanes past it are never used. */
+static inline __m128i load_pixel(const uint8_t *at) {
+    return _mm_unpacklo_epi8(_mm_loadl_epi64((const void *)at), _mm_setzero_si128());
+}
+
+/* Each pixel waits for the one to its left, so this is arranged for the fewest steps from there:
+ * where 3 * corner - above - left falls against the lower and the higher of left and above gives
+ * the same answer as the three distances, ties included. */
+static inline __m128i paeth_pixel(__m128i left, __m128i above, __m128i corner) {
+    const __m128i tripled = _mm_add_epi16(_mm_add_epi16(corner, corner), corner);
+    const __m128i threshold = _mm_sub_epi16(_mm_sub_epi16(tripled, above), left);
+    const __m128i low = _mm_min_epi16(left, above), high = _mm_max_epi16(left, above);
+    const __m128i not_low = _mm_cmpgt_epi16(high, threshold);
+    const __m128i not_high = _mm_cmpgt_epi16(threshold, low);
+    const __m128i low_or_corner =
+        _mm_or_si128(_mm_and_si128(not_low, corner), _mm_andnot_si128(not_low, low));
+    return _mm_or_si128(_mm_and_si128(not_high, low_or_corner), _mm_andnot_si128(not_high, high));
+}
+
+static inline void unfilter_pixels(png_filter_t filter, png_rows_t rows, const uint8_t *stored) {
+    __m128i left = _mm_setzero_si128(), corner = left;
+    for (size_t at = 0; at < rows.size; at += rows.step) {
+        const __m128i above = load_pixel(rows.above + at);
+        const __m128i predicted = filter == PNG_FILTER_LEFT ? left
+                                  : filter == PNG_FILTER_AVERAGE
+                                      ? _mm_srli_epi16(_mm_add_epi16(left, above), 1)
+                                      : paeth_pixel(left, above, corner);
+        left = _mm_add_epi8(load_pixel(stored + at), predicted);
+        corner = above;
+        _mm_storel_epi64((void *)(rows.current + at), _mm_packus_epi16(left, left));
+    }
+}
+#endif
+
+static void add_rows(uint8_t *restrict sum, const uint8_t *restrict a, const uint8_t *restrict b,
+                     size_t size) {
+    for (size_t at = 0; at < size; at++) {
+        sum[at] = (uint8_t)(a[at] + b[at]);
+    }
+}
+
+void png_unfilter(png_filter_t filter, png_rows_t *rows, const uint8_t *stored, bool simd) {
+    uint8_t *const spare = rows->above;
+    rows->above = rows->current;
+    rows->current = spare;
     if (filter == PNG_FILTER_NONE) {
+        memcpy(rows->current, stored, rows->size);
         return;
     }
     if (filter == PNG_FILTER_UP) {
-        for (size_t at = 0; at < size; at++) {
-            row[at] = (uint8_t)(row[at] + above[at]);
-        }
-    } else if (step == 1) {
-        unfilter_by_pixel(filter, row, above, size, 1);
-    } else if (step == 3) {
-        unfilter_by_pixel(filter, row, above, size, 3);
-    } else if (step == 4) {
-        unfilter_by_pixel(filter, row, above, size, 4);
-    } else {
-        unfilter_by_pixel(filter, row, above, size, step);
+        add_rows(rows->current, stored, rows->above, rows->size);
+        return;
     }
+#ifdef __SSE2__
+    if (simd) {
+        unfilter_pixels(filter, *rows, stored);
+        return;
+    }
+#endif
+    (void)simd;
+    unfilter_bytes(filter, rows, stored);
 }

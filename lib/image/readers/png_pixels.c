@@ -1,11 +1,10 @@
 #include "image/readers/png_pixels.h"
 
 #include <string.h>
-#define ZLIB_CONST
-#include <zlib.h>
+
+#include "image/readers/inflate.h"
 
 enum {
-    BAND_BYTES = 32768,
     SEQUENCE_BYTES = 4 /* that an fdAT begins with */
 };
 
@@ -22,51 +21,31 @@ typedef struct decoder {
     const reading_t *reading;
     const png_encoding_t *encoding;
     const png_target_t *target;
-    png_span_t unread;
-    z_stream stream;
-    bool ended;
+    inflater_t *inflater;
 } decoder_t;
 
-static voidpf take_memory(voidpf arena, uInt count, uInt size) {
-    return arena_alloc(arena, count, size);
-}
-
-static void leave_memory(voidpf arena, voidpf memory) {
-    (void)arena;
-    (void)memory;
-}
-
-static bool feed(decoder_t *decoder) {
-    while (decoder->stream.avail_in == 0 && decoder->unread.start != decoder->unread.end) {
-        const png_chunk_t chunk = png_chunk_at(decoder->unread.start);
-        decoder->unread.start = chunk.next;
-        if (png_chunk_is(&chunk, "IDAT") || png_chunk_is(&chunk, "fdAT")) {
-            const size_t skipped = png_chunk_is(&chunk, "fdAT") ? SEQUENCE_BYTES : 0;
-            decoder->stream.next_in = chunk.contents.data + skipped;
-            decoder->stream.avail_in = (uInt)(chunk.contents.size - skipped);
+static bytes_t next_part(void *context) {
+    png_span_t *unread = context;
+    while (unread->start != unread->end) {
+        const png_chunk_t chunk = png_chunk_at(unread->start);
+        const size_t skipped = png_chunk_is(&chunk, "fdAT") ? SEQUENCE_BYTES : 0;
+        unread->start = chunk.next;
+        if ((skipped != 0 || png_chunk_is(&chunk, "IDAT")) && chunk.contents.size > skipped) {
+            return (bytes_t){chunk.contents.data + skipped, chunk.contents.size - skipped};
         }
     }
-    return decoder->stream.avail_in != 0;
+    return (bytes_t){0};
 }
 
-/* Inflates until there are `size` bytes or the stream ends, which leaves `avail_out` above 0. */
-static bool inflate_some(decoder_t *decoder, uint8_t *out, size_t size) {
-    z_stream *stream = &decoder->stream;
-    stream->next_out = out;
-    stream->avail_out = (uInt)size;
-    while (stream->avail_out != 0 && !decoder->ended) {
-        const bool fed = feed(decoder);
-        const int status = inflate(stream, Z_NO_FLUSH);
-        decoder->ended = status == Z_STREAM_END;
-        if (status == Z_BUF_ERROR && !fed) {
-            return reading_damaged(decoder->reading, "its pixel data is truncated");
-        }
-        if (status != Z_OK && !decoder->ended) {
-            return reading_damaged(decoder->reading, "its pixels do not unpack (%s)",
-                                   stream->msg != NULL ? stream->msg : "a dictionary is needed");
-        }
-    }
-    return true;
+static bool check_inflated(const decoder_t *decoder, inflate_status_t status) {
+    static const char *const causes[] = {
+        [INFLATE_TRUNCATED] = "its pixel data is truncated",
+        [INFLATE_MALFORMED] = "its pixels do not unpack",
+        [INFLATE_BAD_CHECKSUM] = "its pixels fail their checksum",
+        [INFLATE_TOO_SHORT] = "it has too few pixels for its size",
+        [INFLATE_TOO_LONG] = "it has too many pixels for its size",
+    };
+    return status == INFLATE_OK || reading_damaged(decoder->reading, "%s", causes[status]);
 }
 
 static inline uint32_t sample_at(const uint8_t *row, size_t index, uint32_t depth) {
@@ -148,66 +127,45 @@ static void store_row(const decoder_t *decoder, const uint8_t *row, size_t count
     }
 }
 
-static bool read_pass(decoder_t *decoder, const pass_t *pass) {
-    const png_target_t *target = decoder->target;
-    if (pass->x >= target->width || pass->y >= target->height) {
-        return true;
-    }
-    const size_t columns = (target->width - pass->x + pass->x_step - 1) / pass->x_step;
-    const size_t rows = (target->height - pass->y + pass->y_step - 1) / pass->y_step;
-    const size_t bits = (size_t)decoder->encoding->depth * decoder->encoding->channels;
-    const size_t stride = 1 + (columns * bits + 7) / 8;
-    const size_t band_rows = BAND_BYTES / stride < rows ? BAND_BYTES / stride + 1 : rows;
-
-    /* The row above the band, the band, and a byte for store_plain() to read. */
-    uint8_t *above = ARENA_NEW(decoder->reading->scratch, uint8_t, (1 + band_rows) * stride + 1);
-    uint8_t *band = above + stride;
-    for (size_t first = 0; first < rows; first += band_rows) {
-        const size_t count = rows - first < band_rows ? rows - first : band_rows;
-        if (!inflate_some(decoder, band, count * stride)) {
-            return false;
-        }
-        if (decoder->stream.avail_out != 0) {
-            return reading_damaged(decoder->reading, "it has too few pixels for its size");
-        }
-        for (size_t i = 0; i < count; i++) {
-            uint8_t *row = band + i * stride;
-            if (row[0] > PNG_FILTER_PAETH) {
-                return reading_damaged(decoder->reading, "a row has the unknown filter %d", row[0]);
-            }
-            png_unfilter(row[0], row + 1, row + 1 - stride, stride - 1, (bits + 7) / 8);
-            const size_t y = pass->y + (first + i) * pass->y_step;
-            store_row(decoder, row + 1, columns, y * target->width + pass->x, pass->x_step);
-        }
-        memcpy(above, band + (count - 1) * stride, stride);
-    }
-    return true;
+static size_t bytes_of(const png_encoding_t *encoding, size_t pixel_count) {
+    return (pixel_count * encoding->depth * encoding->channels + 7) / 8;
 }
 
-/* Reaching the end of the stream is also what checks its Adler-32. */
-static bool read_end(decoder_t *decoder) {
-    uint8_t surplus = 0;
-    return inflate_some(decoder, &surplus, 1) &&
-           (decoder->stream.avail_out != 0 ||
-            reading_damaged(decoder->reading, "it has too many pixels for its size"));
+static bool read_pass(const decoder_t *decoder, const pass_t *pass) {
+    const reading_t *reading = decoder->reading;
+    const png_target_t *target = decoder->target;
+    const size_t columns = (target->width + pass->x_step - 1 - pass->x) / pass->x_step;
+    const size_t size = bytes_of(decoder->encoding, columns);
+    png_rows_t rows = {ARENA_NEW(reading->scratch, uint8_t, size + INFLATE_SLACK),
+                       ARENA_NEW(reading->scratch, uint8_t, size + INFLATE_SLACK), size,
+                       bytes_of(decoder->encoding, 1)};
+    for (size_t y = pass->y; y < target->height && columns != 0; y += pass->y_step) {
+        const uint8_t *stored = NULL;
+        if (!check_inflated(decoder, inflater_take(decoder->inflater, 1 + size, &stored))) {
+            return false;
+        }
+        if (stored[0] > PNG_FILTER_PAETH) {
+            return reading_damaged(reading, "a row has the unknown filter %d", stored[0]);
+        }
+        png_unfilter(stored[0], &rows, stored + 1, reading->job->simd);
+        store_row(decoder, rows.current, columns, y * target->width + pass->x, pass->x_step);
+    }
+    return true;
 }
 
 bool png_read_pixels(const reading_t *reading, const png_encoding_t *encoding, png_span_t span,
                      const png_target_t *target) {
     const arena_mark_t mark = arena_mark(reading->scratch);
-    decoder_t decoder = {
-        reading, encoding, target, span,
-        .stream = {.zalloc = take_memory, .zfree = leave_memory, .opaque = reading->scratch}};
-    if (inflateInit(&decoder.stream) != Z_OK) {
-        arena_exhausted(reading->scratch);
-    }
+    const size_t longest_row = 1 + bytes_of(encoding, target->width);
+    const decoder_t decoder = {reading, encoding, target,
+                               inflater_create(reading->scratch, longest_row, next_part, &span)};
     const pass_t *passes = encoding->interlaced ? adam7 : &whole;
     const size_t pass_count = encoding->interlaced ? COUNT_OF(adam7) : 1;
     bool intact = true;
     for (size_t i = 0; i < pass_count && intact; i++) {
         intact = read_pass(&decoder, &passes[i]);
     }
-    intact = intact && read_end(&decoder);
+    intact = intact && check_inflated(&decoder, inflater_finish(decoder.inflater));
     arena_release(reading->scratch, mark);
     return intact;
 }

@@ -1,4 +1,4 @@
-/* The pixels of one PNG frame: inflated, unfiltered and widened a few rows at a time, so that the
+/* The pixels of one PNG frame: inflated, unfiltered and widened a row at a time, so that the
  * raw rows stay in the cache and never exist as a whole. png.c has checked the chunks round them.
  */
 #ifndef IMAGE_READERS_PNG_PIXELS_H
@@ -51,8 +51,14 @@ typedef struct png_target {
 bool png_read_pixels(const reading_t *reading, const png_encoding_t *encoding, png_span_t span,
                      const png_target_t *target);
 
-/* Undoes a row's filter in place. `step` is the bytes of a pixel, or 1 if it takes less. */
-void png_unfilter(png_filter_t filter, uint8_t *restrict row, const uint8_t *restrict above,
-                  size_t size, size_t step);
+/* The last two rows. Both start as zeros, and have INFLATE_SLACK bytes to spare. */
+typedef struct png_rows {
+    uint8_t *current, *above;
+    size_t size;
+    size_t step; /* the bytes of a pixel, or 1 if it takes less */
+} png_rows_t;
+
+/* Moves down a row, undoing the filter of a piece from the inflater. */
+void png_unfilter(png_filter_t filter, png_rows_t *rows, const uint8_t *stored, bool simd);
 
 #endif
