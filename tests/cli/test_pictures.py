@@ -31,7 +31,8 @@ def photo(width=45, height=27):
 
 class PictureTest(harness.ToolTest):
     def converted(self, content, form="rgba32", name="in", **options):
-        self.ok("texconv", "-t", "pc", "-f", form, "-o", "out.bin", self.write(name, content), **options)
+        self.write(name, content)
+        self.ok("texconv", "-t", "pc", "-f", form, "-Wno-delays-lost", "-o", "out.bin", name, **options)
         return np.frombuffer(self.read("out.bin"), np.uint8)
 
     def assert_pixels(self, content, expected, **options):
