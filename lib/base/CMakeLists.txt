@@ -5,3 +5,6 @@ set_source_files_properties(os_files.c os_process.c PROPERTIES COMPILE_DEFINITIO
 
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET GLOBAL libcjson)
 target_link_libraries(kiln_base PRIVATE PkgConfig::CJSON)
+
+pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET GLOBAL expat)
+target_link_libraries(kiln_base PRIVATE PkgConfig::EXPAT)

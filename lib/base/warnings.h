@@ -34,6 +34,10 @@ enum {
     \
     /* Reading levels */ \
     WARNING(ZERO_DISTANCE, AREA_LEVEL, "zero-distance", "a Weltmeister layer whose distance is 0") \
+    WARNING(UNKNOWN_FIELD, AREA_LEVEL, "unknown-field", "something in a Tiled or LDtk file that is not known") \
+    WARNING(NOT_KEPT, AREA_LEVEL, "not-kept", "an embedded picture or a terrain's properties, which a level cannot hold") \
+    WARNING(RENAMED_PROPERTY, AREA_LEVEL, "renamed-property", "a property called 'name' on a Tiled object that has a name") \
+    WARNING(DANGLING_REFERENCE, AREA_LEVEL, "dangling-reference", "a reference to an object, entity or tileset that is gone") \
     WARNING(MISSING_SHEET, AREA_LEVEL, "missing-sheet", "a sheet that is not under --root, so that its tiles go unchecked") \
     \
     /* Checking levels */ \

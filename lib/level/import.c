@@ -8,6 +8,8 @@
 
 /* Weltmeister's files say least about what they are, so it comes last. */
 static const level_importer_t *const importers[] = {
+    &tiled_importer,
+    &ldtk_importer,
     &weltmeister_importer,
 };
 

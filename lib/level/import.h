@@ -20,7 +20,7 @@ typedef struct level_importer {
     void (*run)(job_t *job, const level_source_t *source, level_list_t *levels);
 } level_importer_t;
 
-extern const level_importer_t weltmeister_importer;
+extern const level_importer_t tiled_importer, ldtk_importer, weltmeister_importer;
 
 /* Adds the levels of `file`, which has a NUL after it. `wanted` is as in level_source_t. */
 bool level_import(job_t *job, const char *path, bytes_t file, const char *wanted,

@@ -1,0 +1,195 @@
+#include "level/importers/reading.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "base/text.h"
+
+reading_t reading_begin(job_t *job) {
+    return (reading_t){.job = job, .arena = &job->arena, .errors_before = job->error_count};
+}
+
+bool reading_ok(const reading_t *reading) {
+    return reading->job->error_count == reading->errors_before;
+}
+
+bool reading_count(reading_t *reading, size_t count, place_t place) {
+    if (reading->value_count > READING_MOST_VALUES) {
+        return false;
+    }
+    reading->value_count += count;
+    return reading->value_count <= READING_MOST_VALUES ||
+           job_error(reading->job, place,
+                     "the file makes more than the limit of %zu settings, attributes and points, "
+                     "counting each use of a template or definition; split it",
+                     READING_MOST_VALUES);
+}
+
+/* The field's value, or none if it is the usual one. */
+static level_value_t field_value(reading_t *reading, const json_t *value, const field_t *field) {
+    job_t *job = reading->job;
+    switch (field->kind) {
+    case FIELD_INT: {
+        const int64_t usual = (int64_t)field->usual;
+        const int64_t number = json_integer(job, value, INT32_MIN, INT32_MAX, usual);
+        return number != usual ? level_int(number) : level_none();
+    }
+    case FIELD_FLOAT: {
+        const double number = json_real(job, value, field->usual);
+        return number != field->usual ? level_float(number) : level_none();
+    }
+    case FIELD_BOOL: {
+        const bool usual = field->usual != 0;
+        return json_bool(job, value, usual) != usual ? level_bool(!usual) : level_none();
+    }
+    case FIELD_COLOUR: {
+        const uint32_t usual = (uint32_t)field->usual;
+        const uint32_t colour = reading_colour(reading, value, usual);
+        return colour != usual ? level_colour(colour) : level_none();
+    }
+    default: {
+        const char *text = json_text(job, value, "");
+        if (*text == '\0' || (field->usual_text != NULL && text_equal(text, field->usual_text))) {
+            return level_none();
+        }
+        return level_string(field->kind == FIELD_PATH ? reading_path(reading->arena, "", text)
+                                                      : text);
+    }
+    }
+}
+
+void reading_fields(reading_t *reading, const json_t *record, const field_t *fields,
+                    const char *prefix, level_settings_t *attributes) {
+    for (const field_t *field = fields; field->key != NULL; field++) {
+        const json_t *member = json_member(record, field->key);
+        const level_value_t value = field_value(reading, member, field);
+        if (value.type != KILN_TYPE_NONE && reading_count(reading, 1, json_place(member))) {
+            const place_t place = json_place(member);
+            level_add_setting(reading->arena, attributes,
+                              reading_name(reading, prefix, field->attribute, place), value, place);
+        }
+    }
+}
+
+static bool is_known(const char *key, const field_t *fields, const char *others) {
+    const size_t length = strlen(key);
+    if (length == 0 || strchr(key, ' ') != NULL) {
+        return false;
+    }
+    for (const char *at = strstr(others, key); at != NULL; at = strstr(at + 1, key)) {
+        if (at[-1] == ' ' && at[length] == ' ') {
+            return true;
+        }
+    }
+    while (fields != NULL && fields->key != NULL && !text_equal(fields->key, key)) {
+        fields++;
+    }
+    return fields != NULL && fields->key != NULL;
+}
+
+void reading_check_keys(reading_t *reading, const json_t *record, const char *what,
+                        const field_t *fields, const char *others) {
+    JSON_EACH(member, record) {
+        if (json_key(member) != NULL && !is_known(json_key(member), fields, others)) {
+            reading_warn_unknown(reading, json_place(member), json_key(member), what);
+        }
+    }
+}
+
+void reading_warn_unknown(reading_t *reading, place_t place, const char *key, const char *what) {
+    const size_t count = reading->warned.count;
+    if (count > JOB_MOST_DIAGNOSTICS) {
+        return;
+    }
+    const char *subject = text_format(reading->arena, "'%.80s' in %s", key, what);
+    if (map_add(reading->arena, &reading->warned, subject, count) == count) {
+        job_warning(reading->job, WARNING_UNKNOWN_FIELD, place,
+                    "%s is not known, and is left out; it may come from a newer editor", subject);
+    }
+}
+
+const char *reading_name(reading_t *reading, const char *prefix, const char *key, place_t place) {
+    const size_t prefix_size = prefix != NULL ? strlen(prefix) + 1 : 0;
+    const size_t key_length = strlen(key);
+    if (prefix_size + key_length > LEVEL_MOST_NAME_BYTES) {
+        job_error(reading->job, place, "the name '%.40s...' is over the limit of %u bytes",
+                  prefix != NULL ? prefix : key, LEVEL_MOST_NAME_BYTES);
+        return "";
+    }
+    if (prefix == NULL) {
+        return key;
+    }
+    char *name = arena_alloc(reading->arena, prefix_size + key_length + 1, 1);
+    memcpy(name, prefix, prefix_size);
+    name[prefix_size - 1] = '.';
+    memcpy(name + prefix_size, key, key_length + 1);
+    return name;
+}
+
+const char *reading_item_name(reading_t *reading, const char *prefix, size_t index, place_t place) {
+    return reading_name(reading, prefix, text_format(reading->arena, "%zu", index), place);
+}
+
+bool reading_parse_colour(const char *text, uint32_t *colour) {
+    const char *digits = text + (*text == '#');
+    const size_t length = strspn(digits, "0123456789abcdefABCDEF");
+    if (digits[length] != '\0' || (length != 6 && length != 8)) {
+        return false;
+    }
+    const uint32_t argb = (uint32_t)strtoul(digits, NULL, 16);
+    *colour = argb << 8 | (length == 8 ? argb >> 24 : 0xFF);
+    return true;
+}
+
+uint32_t reading_colour(reading_t *reading, const json_t *value, uint32_t fallback) {
+    const char *text = json_text(reading->job, value, "");
+    uint32_t colour = fallback;
+    if (*text != '\0' && !reading_parse_colour(text, &colour)) {
+        json_error(reading->job, value, "'%.40s' is not a colour; write #RRGGBB or #AARRGGBB",
+                   text);
+    }
+    return colour;
+}
+
+static bool is_url(const char *path) {
+    const size_t scheme = strspn(path, "abcdefghijklmnopqrstuvwxyz");
+    return scheme != 1 && text_starts_with(path + scheme, ":/");
+}
+
+/* The length of "/", "//" (a Windows share) or "C:/". */
+static size_t root_length(const char *path) {
+    if (!path_is_absolute(path)) {
+        return 0;
+    }
+    return path[0] != '/' ? 3U : 1U + (path[1] == '/');
+}
+
+const char *reading_path(arena_t *arena, const char *folder, const char *path) {
+    if (*path == '\0' || is_url(path)) {
+        return path;
+    }
+    const char *from = path_join(arena, folder, path_with_slashes(arena, path));
+    char *clean = arena_alloc(arena, strlen(from) + 2, 1);
+    const size_t root = root_length(from);
+    memcpy(clean, from, root);
+    size_t size = root;
+    size_t fixed = root; /* ".." can remove nothing before this */
+    for (from += root; *from != '\0'; from += *from == '/') {
+        const size_t length = strcspn(from, "/");
+        const bool is_parent = length == 2 && text_starts_with(from, "..");
+        if (is_parent && size > fixed) {
+            do {
+                size--;
+            } while (size > fixed && clean[size - 1] != '/');
+        } else if (length > 1 || (length == 1 && *from != '.')) {
+            memcpy(clean + size, from, length);
+            size += length;
+            clean[size++] = '/';
+            fixed = is_parent ? size : fixed;
+        }
+        from += length;
+    }
+    clean[size > root ? size - 1 : size] = '\0';
+    return size != 0 ? clean : ".";
+}
