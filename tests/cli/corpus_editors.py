@@ -40,7 +40,7 @@ class Corpus(ToolTest):
         shutil.rmtree(folder, ignore_errors=True)
         result = self.run_tool("levelc", "-t", "n64", "-o", f"{folder}/", CORPUS / name)
         self.assertNotIn("unknown-field", result.stderr)
-        return {path.stem: self.dump(path) for path in folder.iterdir()}
+        return {level["name"]: level for level in map(self.dump, folder.iterdir())}
 
     def test_every_row_matches(self):
         table = rows("tiled/") + rows("ldtk/")

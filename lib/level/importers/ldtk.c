@@ -57,7 +57,7 @@ static void name_levels(ldtk_t *ldtk, const entry_list_t *entries) {
         const entry_t *entry = &entries->items[i];
         const char *world = clashes[i] && *entry->world != '\0' ? entry->world : NULL;
         const char *name =
-            reading_name(&ldtk->reading, world, entry->identifier, json_place(entry->record));
+            intake_name(&ldtk->intake, world, entry->identifier, json_place(entry->record));
         *LIST_PUSH(ldtk->arena, &ldtk->level_names) = name;
         static const char *const keys[] = {"iid", "uid"};
         for (size_t key = 0; key < COUNT_OF(keys); key++) {
@@ -84,7 +84,7 @@ static void describe_position(ldtk_t *ldtk, const entry_t *entry, const json_t *
     if (text_starts_with(entry->layout, "Linear")) {
         add_attribute(ldtk, "world_index", level_int((int64_t)entry->position));
     } else {
-        reading_fields(&ldtk->reading, record, position_fields, NULL, &ldtk->level->attributes);
+        intake_fields(&ldtk->intake, record, position_fields, NULL, &ldtk->level->attributes);
     }
 }
 
@@ -92,7 +92,7 @@ static void describe_neighbours(ldtk_t *ldtk, const json_t *record) {
     job_t *job = ldtk->job;
     level_settings_t *attributes = &ldtk->level->attributes;
     const json_t *neighbours = json_array(job, json_member(record, "__neighbours"));
-    if (!reading_count(&ldtk->reading, 2 * json_count(neighbours), json_place(neighbours))) {
+    if (!intake_count(&ldtk->intake, 2 * json_count(neighbours), json_place(neighbours))) {
         return;
     }
     JSON_EACH(neighbour, neighbours) {
@@ -117,7 +117,7 @@ static void describe_background(ldtk_t *ldtk, const json_t *record) {
     const json_t *placement = json_object(job, json_member(record, "__bgPos"));
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         JSON_EACH(number, json_array(job, json_member(placement, parts[i][0]))) {
-            if (reading_count(&ldtk->reading, 1, json_place(number))) {
+            if (intake_count(&ldtk->intake, 1, json_place(number))) {
                 level_add_item(ldtk->arena, &ldtk->level->attributes, parts[i][1],
                                level_float(json_real(job, number, 0)), json_place(number));
             }
@@ -133,7 +133,7 @@ static void describe_background(ldtk_t *ldtk, const json_t *record) {
 static const json_t *whole_record(ldtk_t *ldtk, const json_t *entry) {
     job_t *job = ldtk->job;
     const json_t *source = json_member(entry, "externalRelPath");
-    const char *relative = reading_path(ldtk->arena, "", json_text(job, source, ""));
+    const char *relative = intake_path(ldtk->arena, "", json_text(job, source, ""));
     if (*relative == '\0' || json_kind(json_member(entry, "layerInstances")) == JSON_ARRAY) {
         return entry;
     }
@@ -156,8 +156,8 @@ static void read_level(ldtk_t *ldtk, const entry_t *entry) {
     }
     ldtk->level_number++;
     ldtk->entity_indices = (map_t){0};
-    reading_check_keys(&ldtk->reading, record, "a level", level_fields, level_keys);
-    reading_fields(&ldtk->reading, record, level_fields, NULL, &level->attributes);
+    intake_check_keys(&ldtk->intake, record, "a level", level_fields, level_keys);
+    intake_fields(&ldtk->intake, record, level_fields, NULL, &level->attributes);
     describe_background(ldtk, record);
     describe_position(ldtk, entry, record);
     describe_neighbours(ldtk, record);
@@ -182,7 +182,7 @@ static void run(job_t *job, const level_source_t *source, level_list_t *levels) 
                   json_text(job, json_member(project, "identifier"), "NAME"));
         return;
     }
-    ldtk_t ldtk = {.reading = reading_begin(job),
+    ldtk_t ldtk = {.intake = intake_begin(job),
                    .job = job,
                    .arena = &job->arena,
                    .folder = path_folder(&job->arena, source->path)};

@@ -6,7 +6,7 @@
 #ifndef LEVEL_IMPORTERS_LDTK_H
 #define LEVEL_IMPORTERS_LDTK_H
 
-#include "level/importers/reading.h"
+#include "level/importers/intake.h"
 
 /* Definitions by uid. */
 typedef struct ldtk_index {
@@ -21,7 +21,7 @@ typedef struct ldtk_tileset {
 } ldtk_tileset_t;
 
 typedef struct ldtk {
-    reading_t reading;
+    intake_t intake;
     job_t *job;
     arena_t *arena;
     const char *folder; /* the project's */

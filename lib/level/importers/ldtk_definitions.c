@@ -43,7 +43,7 @@ const json_t *ldtk_definition(ldtk_t *ldtk, const ldtk_index_t *index, const jso
 
 static void add_note(ldtk_t *ldtk, note_list_t *notes, const json_t *tile, const char *name,
                      const json_t *text, uint32_t flags) {
-    if (!reading_count(&ldtk->reading, 1, json_place(tile))) {
+    if (!intake_count(&ldtk->intake, 1, json_place(tile))) {
         return;
     }
     note_t note = {.position = notes->count,
@@ -108,7 +108,7 @@ static level_tileset_t read_tileset(ldtk_t *ldtk, const json_t *record) {
         .image_folder = ldtk->folder, .first_tile = 1, .place = json_place(record)};
     tileset.name = json_text(job, json_member(record, "identifier"), "");
     tileset.image =
-        reading_path(ldtk->arena, "", json_text(job, json_member(record, "relPath"), ""));
+        intake_path(ldtk->arena, "", json_text(job, json_member(record, "relPath"), ""));
     tileset.tile_width = read_size(job, record, "tileGridSize", 0);
     tileset.tile_height = tileset.tile_width;
     tileset.margin = read_size(job, record, "padding", 0);
@@ -120,7 +120,7 @@ static level_tileset_t read_tileset(ldtk_t *ldtk, const json_t *record) {
         json_error(job, record, "the tileset has more than the limit of %d tiles", INT32_MAX);
     }
     tileset.tile_count = (uint32_t)count;
-    reading_fields(&ldtk->reading, record, tileset_fields, NULL, &tileset.attributes);
+    intake_fields(&ldtk->intake, record, tileset_fields, NULL, &tileset.attributes);
     ldtk_add_texts(ldtk, "tags", json_member(record, "tags"), &tileset.attributes);
     describe_tiles(ldtk, record, &tileset);
     return tileset;

@@ -17,15 +17,15 @@ const char *ldtk_level_name(const ldtk_t *ldtk, const char *id) {
 
 static void add_part(ldtk_t *ldtk, const char *name, const char *part, level_value_t value,
                      place_t place, level_settings_t *settings) {
-    if (reading_count(&ldtk->reading, 1, place)) {
-        level_add_setting(ldtk->arena, settings, reading_name(&ldtk->reading, name, part, place),
+    if (intake_count(&ldtk->intake, 1, place)) {
+        level_add_setting(ldtk->arena, settings, intake_name(&ldtk->intake, name, part, place),
                           value, place);
     }
 }
 
 void ldtk_add_texts(ldtk_t *ldtk, const char *name, const json_t *texts,
                     level_settings_t *settings) {
-    if (!reading_count(&ldtk->reading, json_count(texts), json_place(texts))) {
+    if (!intake_count(&ldtk->intake, json_count(texts), json_place(texts))) {
         return;
     }
     JSON_EACH(text, json_array(ldtk->job, texts)) {
@@ -73,7 +73,7 @@ static level_value_t read_reference(ldtk_t *ldtk, const char *name, const json_t
                     "again",
                     name, iid);
     } else {
-        const char *link = reading_name(&ldtk->reading, "links", name, place);
+        const char *link = intake_name(&ldtk->intake, "links", name, place);
         add_part(ldtk, link, "level", level_string(level), place, attributes);
         add_part(ldtk, link, "iid", level_string(iid), place, attributes);
     }
@@ -97,13 +97,13 @@ static level_value_t plain_value(ldtk_t *ldtk, const destination_t *field, const
         return level_bool(json_bool(job, value, false));
     }
     if (text_equal(field->type, "Color")) {
-        return level_colour(reading_colour(&ldtk->reading, value, 0));
+        return level_colour(intake_colour(&ldtk->intake, value, 0));
     }
     if (text_equal(field->type, "EntityRef")) {
         return read_reference(ldtk, name, value, field->attributes);
     }
     const char *text = json_text(job, value, "");
-    return level_string(text_equal(field->type, "FilePath") ? reading_path(ldtk->arena, "", text)
+    return level_string(text_equal(field->type, "FilePath") ? intake_path(ldtk->arena, "", text)
                                                             : text);
 }
 
@@ -139,7 +139,7 @@ static void add_items(ldtk_t *ldtk, const destination_t *field, const char *name
     }
     size_t index = 0;
     JSON_EACH(item, items) {
-        const char *item_name = reading_item_name(&ldtk->reading, name, index++, place);
+        const char *item_name = intake_item_name(&ldtk->intake, name, index++, place);
         if (is_plain(field->type)) {
             level_add_item(ldtk->arena, field->settings, name,
                            plain_value(ldtk, field, item_name, item), json_place(item));
@@ -157,11 +157,10 @@ void ldtk_read_fields(ldtk_t *ldtk, const json_t *record, level_settings_t *sett
         const json_t *identifier = json_require(job, instance, "__identifier");
         const json_t *value = json_member(instance, "__value");
         const place_t place = json_place(identifier);
-        if (!reading_count(&ldtk->reading, 1 + json_count(value), place)) {
+        if (!intake_count(&ldtk->intake, 1 + json_count(value), place)) {
             return;
         }
-        const char *name =
-            reading_name(&ldtk->reading, NULL, json_text(job, identifier, ""), place);
+        const char *name = intake_name(&ldtk->intake, NULL, json_text(job, identifier, ""), place);
         destination_t field = {json_text(job, json_member(instance, "__type"), ""), settings,
                                attributes};
         if (text_starts_with(field.type, "Array<")) {

@@ -66,7 +66,7 @@ static level_layer_t *add_layer(ldtk_t *ldtk, const instance_t *instance, const 
     /* LDtk's factor is how much of the camera's movement the layer does not follow. */
     layer->parallax_x = 1 - json_real(job, json_member(definition, "parallaxFactorX"), 0);
     layer->parallax_y = 1 - json_real(job, json_member(definition, "parallaxFactorY"), 0);
-    reading_fields(&ldtk->reading, record, iid_field, NULL, &layer->attributes);
+    intake_fields(&ldtk->intake, record, iid_field, NULL, &layer->attributes);
     if (layer->parallax_x != 1 &&
         json_bool(job, json_member(definition, "parallaxScaling"), true)) {
         level_add_setting(ldtk->arena, &layer->attributes, "parallax_scaling", level_bool(true),
@@ -114,8 +114,7 @@ static void add_tile_layer(ldtk_t *ldtk, const instance_t *instance, const char 
     if (tileset != KILN_NO_INDEX) {
         layer->tilesets = (kiln_range){tileset, 1};
     }
-    reading_fields(&ldtk->reading, instance->definition, tile_pivot_fields, NULL,
-                   &layer->attributes);
+    intake_fields(&ldtk->intake, instance->definition, tile_pivot_fields, NULL, &layer->attributes);
     ldtk_read_tiles(ldtk, instance->record, layer);
 }
 
@@ -139,17 +138,17 @@ static void describe_values(ldtk_t *ldtk, const json_t *definition, level_layer_
     int64_t position = 0;
     JSON_EACH(value, json_array(job, json_member(definition, "intGridValues"))) {
         const place_t place = json_place(value);
-        if (!reading_count(&ldtk->reading, 1 + json_count(groups), place)) {
+        if (!intake_count(&ldtk->intake, 1 + json_count(groups), place)) {
             return;
         }
         const int64_t number =
             json_integer(job, json_member(value, "value"), 0, INT32_MAX, ++position);
-        const char *prefix = reading_item_name(&ldtk->reading, "values", (size_t)number, place);
-        reading_fields(&ldtk->reading, value, value_fields, prefix, &layer->attributes);
+        const char *prefix = intake_item_name(&ldtk->intake, "values", (size_t)number, place);
+        intake_fields(&ldtk->intake, value, value_fields, prefix, &layer->attributes);
         const char *group = json_text(job, group_name(job, groups, value), "");
         if (*group != '\0') {
             level_add_setting(ldtk->arena, &layer->attributes,
-                              reading_name(&ldtk->reading, prefix, "group", place),
+                              intake_name(&ldtk->intake, prefix, "group", place),
                               level_string(group), place);
         }
     }
@@ -202,12 +201,12 @@ static void read_entities(ldtk_t *ldtk, const instance_t *instance) {
         const json_t *record = json_object(job, item);
         const char *type_name = json_text(job, json_require(job, record, "__identifier"), "");
         level_entity_t *entity = level_add_entity(job, ldtk->level, type_name, json_place(item));
-        if (entity == NULL || !reading_count(&ldtk->reading, 1, entity->place)) {
+        if (entity == NULL || !intake_count(&ldtk->intake, 1, entity->place)) {
             return;
         }
         entity->layer = (uint32_t)ldtk->level->layers.count - 1;
-        reading_check_keys(&ldtk->reading, record, "an entity", iid_field, entity_keys);
-        reading_fields(&ldtk->reading, record, iid_field, NULL, &entity->attributes);
+        intake_check_keys(&ldtk->intake, record, "an entity", iid_field, entity_keys);
+        intake_fields(&ldtk->intake, record, iid_field, NULL, &entity->attributes);
         place_entity(ldtk, record, entity);
         ldtk_add_rectangle(ldtk, "sprite", json_member(record, "__tile"), &entity->attributes);
         ldtk_read_fields(ldtk, record, &entity->settings, &entity->attributes);
@@ -234,7 +233,7 @@ static void read_layer(ldtk_t *ldtk, const json_t *record) {
     if (type == NULL) {
         return;
     }
-    reading_check_keys(&ldtk->reading, record, "a layer", iid_field, layer_keys);
+    intake_check_keys(&ldtk->intake, record, "a layer", iid_field, layer_keys);
     for (size_t i = 0; i < COUNT_OF(layer_types); i++) {
         if (text_equal(layer_types[i].name, type)) {
             layer_types[i].read(ldtk, &instance);

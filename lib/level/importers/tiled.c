@@ -67,7 +67,7 @@ static look_t read_look(tiled_t *tiled, const json_t *record, look_t look) {
     look.opacity *= json_real(job, json_member(record, "opacity"), 1);
     look.visible = json_bool(job, json_member(record, "visible"), true) && look.visible;
     look.tint = multiply_colours(
-        look.tint, reading_colour(&tiled->reading, json_member(record, "tintcolor"), WHITE));
+        look.tint, intake_colour(&tiled->intake, json_member(record, "tintcolor"), WHITE));
     return look;
 }
 
@@ -91,10 +91,16 @@ static void read_object_layer(tiled_t *tiled, const tiled_file_t *map, const jso
                               level_layer_t *layer, look_t look) {
     (void)look;
     JSON_EACH(item, json_array(tiled->job, json_member(record, "objects"))) {
-        if (!reading_count(&tiled->reading, 1, layer->place)) {
+        if (!intake_count(&tiled->intake, 1, layer->place)) {
             return;
         }
-        const tiled_object_t object = tiled_read_object(tiled, map, item);
+        tiled_object_t object = tiled_read_object(tiled, map, item);
+        if (object.id != 0) {
+            *LIST_PUSH(tiled->arena, &tiled->object_ids) =
+                (tiled_object_id_t){object.id, (uint32_t)tiled->level->entities.count};
+        } else {
+            object.id = tiled->next_object_id++; /* as Tiled does on opening an old map */
+        }
         tiled_add_entity(tiled, &object);
     }
 }
@@ -121,7 +127,7 @@ static void read_group(tiled_t *tiled, const tiled_file_t *map, const json_t *re
     const size_t passed_on = (size_t)(look.group != NULL) + (look.tint != WHITE);
     const bool has_more = layer->settings.count != 0 || layer->attributes.count > passed_on ||
                           json_count(json_member(record, "layers")) == 0;
-    look.group = reading_name(&tiled->reading, look.group, layer->name, layer->place);
+    look.group = intake_name(&tiled->intake, look.group, layer->name, layer->place);
     if (!has_more) {
         tiled->level->layers.count--;
     }
@@ -192,8 +198,8 @@ static void read_layers(tiled_t *tiled, const tiled_file_t *map, const json_t *p
         }
         const look_t look = read_look(tiled, record, inherited);
         apply_look(tiled, look, layer);
-        reading_check_keys(&tiled->reading, record, "a layer", layer_fields, type->keys);
-        reading_fields(&tiled->reading, record, layer_fields, NULL, &layer->attributes);
+        intake_check_keys(&tiled->intake, record, "a layer", layer_fields, type->keys);
+        intake_fields(&tiled->intake, record, layer_fields, NULL, &layer->attributes);
         tiled_add_properties(tiled, tiled_properties(tiled, map, record), NULL, &layer->settings);
         type->read(tiled, map, record, layer, look);
     }
@@ -244,15 +250,17 @@ static void read_map(tiled_t *tiled, const tiled_file_t *map) {
     level_t *level = tiled->level;
     level->place = json_place(map->root);
     tiled->grid = read_grid(tiled->job, map->root);
-    reading_check_keys(&tiled->reading, map->root, "a map", map_fields, map_keys);
-    reading_fields(&tiled->reading, map->root, map_fields, NULL, &level->attributes);
+    tiled->next_object_id =
+        (uint32_t)json_integer(tiled->job, json_member(map->root, "nextobjectid"), 0, INT32_MAX, 1);
+    intake_check_keys(&tiled->intake, map->root, "a map", map_fields, map_keys);
+    intake_fields(&tiled->intake, map->root, map_fields, NULL, &level->attributes);
     tiled_add_properties(tiled, tiled_properties(tiled, map, map->root), NULL, &level->settings);
     tiled_read_tilesets(tiled, map);
     read_layers(
         tiled, map, map->root,
         (look_t){.parallax_x = 1, .parallax_y = 1, .opacity = 1, .tint = WHITE, .visible = true});
     finish_tilesets(tiled);
-    if (reading_ok(&tiled->reading)) {
+    if (intake_ok(&tiled->intake)) {
         tiled_resolve_references(tiled);
     }
 }
@@ -262,14 +270,14 @@ static bool recognises(const level_source_t *source) {
 }
 
 static void run(job_t *job, const level_source_t *source, level_list_t *levels) {
-    tiled_t tiled = {.reading = reading_begin(job),
+    tiled_t tiled = {.intake = intake_begin(job),
                      .job = job,
                      .arena = &job->arena,
                      .map_folder = path_folder(&job->arena, source->path),
                      .scratch_gids = {.arena = &job->arena}};
     tiled_file_t map = {source->json, ""};
     if (map.root == NULL) {
-        map.root = tiled_from_xml(&tiled.reading, source->path, source->text);
+        map.root = tiled_from_xml(&tiled.intake, source->path, source->text);
     }
     if (map.root == NULL) {
         return;

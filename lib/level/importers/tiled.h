@@ -7,7 +7,7 @@
 #ifndef LEVEL_IMPORTERS_TILED_H
 #define LEVEL_IMPORTERS_TILED_H
 
-#include "level/importers/reading.h"
+#include "level/importers/intake.h"
 
 #define TILED_MOST_TILESETS 4096U
 #define TILED_MOST_TEMPLATE_DEPTH 16U
@@ -77,7 +77,7 @@ typedef struct tiled_object_id {
 } tiled_object_id_t;
 
 typedef struct tiled {
-    reading_t reading;
+    intake_t intake;
     job_t *job;
     arena_t *arena;
     level_t *level;
@@ -89,6 +89,7 @@ typedef struct tiled {
     map_t file_indices, tileset_indices, template_indices; /* by tiled_identity() */
     size_t template_depth;
     LIST(tiled_object_id_t) object_ids;
+    uint32_t next_object_id;
     level_settings_t scratch_settings;
     buffer_t scratch_gids;
 } tiled_t;
@@ -112,7 +113,7 @@ const char *tiled_image(tiled_t *tiled, const tiled_file_t *file, const json_t *
 /* tiled_xml.c */
 
 /* NULL after an error. */
-const json_t *tiled_from_xml(reading_t *reading, const char *path, bytes_t text);
+const json_t *tiled_from_xml(intake_t *intake, const char *path, bytes_t text);
 
 /* tiled_properties.c */
 

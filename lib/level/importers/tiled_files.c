@@ -5,11 +5,11 @@
 #include "level/importers/tiled.h"
 
 static const char *named_path(tiled_t *tiled, const tiled_file_t *from, const json_t *source) {
-    return reading_path(tiled->arena, from->folder, json_text(tiled->job, source, ""));
+    return intake_path(tiled->arena, from->folder, json_text(tiled->job, source, ""));
 }
 
 const char *tiled_identity(tiled_t *tiled, const tiled_file_t *from, const json_t *source) {
-    return reading_path(tiled->arena, tiled->map_folder, named_path(tiled, from, source));
+    return intake_path(tiled->arena, tiled->map_folder, named_path(tiled, from, source));
 }
 
 static bool has_type(const json_t *root, const char *type) {
@@ -36,7 +36,7 @@ static const json_t *read_either_syntax(tiled_t *tiled, const char *path, place_
         !decode_text(tiled->job, path, file, &text)) {
         return NULL;
     }
-    return xml_looks_like(text) ? tiled_from_xml(&tiled->reading, path, text)
+    return xml_looks_like(text) ? tiled_from_xml(&tiled->intake, path, text)
                                 : json_parse(tiled->job, path, text);
 }
 

@@ -115,7 +115,7 @@ static void read_points_text(tiled_t *tiled, const json_t *value, tiled_object_t
                        object->points.count);
             return;
         }
-        if (!reading_count(&tiled->reading, 1, object->place)) {
+        if (!intake_count(&tiled->intake, 1, object->place)) {
             return;
         }
         *LIST_PUSH(tiled->arena, &object->points) = point;
@@ -152,8 +152,8 @@ static void read_shape(tiled_t *tiled, const json_t *record, tiled_object_t *obj
         } else if (text_equal(key, "text")) {
             const json_t *text = json_object(tiled->job, member);
             set_shape(object, key);
-            reading_check_keys(&tiled->reading, text, "a text", text_fields, " ");
-            reading_fields(&tiled->reading, text, text_fields, NULL, &object->text);
+            intake_check_keys(&tiled->intake, text, "a text", text_fields, " ");
+            intake_fields(&tiled->intake, text, text_fields, NULL, &object->text);
         } else if ((text_equal(key, "ellipse") || text_equal(key, "capsule") ||
                     text_equal(key, "point")) &&
                    json_bool(tiled->job, member, false)) {
@@ -167,7 +167,7 @@ tiled_object_t tiled_read_object(tiled_t *tiled, const tiled_file_t *file, const
     job_t *job = tiled->job;
     const place_t place = json_place(record);
     record = json_object(job, record);
-    reading_check_keys(&tiled->reading, record, "an object", NULL, object_keys);
+    intake_check_keys(&tiled->intake, record, "an object", NULL, object_keys);
     const json_t *source = json_member(record, "template");
     tiled_object_t object =
         *json_text(job, source, "") != '\0' ? template_object(tiled, file, source) : blank_object;
@@ -195,9 +195,9 @@ tiled_object_t tiled_read_object(tiled_t *tiled, const tiled_file_t *file, const
 
 static void add_attribute(tiled_t *tiled, const tiled_object_t *object, const char *prefix,
                           const char *name, level_value_t value, level_settings_t *attributes) {
-    if (reading_count(&tiled->reading, 1, object->place)) {
+    if (intake_count(&tiled->intake, 1, object->place)) {
         level_add_setting(tiled->arena, attributes,
-                          reading_name(&tiled->reading, prefix, name, object->place), value,
+                          intake_name(&tiled->intake, prefix, name, object->place), value,
                           object->place);
     }
 }
@@ -281,11 +281,9 @@ void tiled_add_entity(tiled_t *tiled, const tiled_object_t *object) {
     const char *type_name =
         *object->class_name == '\0' && tile != NULL ? tile->class_name : object->class_name;
     level_entity_t *entity = level_add_entity(tiled->job, level, type_name, object->place);
-    if (entity == NULL || !reading_count(&tiled->reading, object->points.count, object->place)) {
+    if (entity == NULL || !intake_count(&tiled->intake, object->points.count, object->place)) {
         return;
     }
-    *LIST_PUSH(tiled->arena, &tiled->object_ids) =
-        (tiled_object_id_t){object->id, (uint32_t)level->entities.count - 1};
     entity->layer = (uint32_t)level->layers.count - 1;
     entity->x = level->layers.items[entity->layer].x + object->x;
     entity->y = level->layers.items[entity->layer].y + object->y;

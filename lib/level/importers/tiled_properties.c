@@ -49,7 +49,7 @@ static typed_list_t sorted_by_name(tiled_t *tiled, const json_t *values, const j
     job_t *job = tiled->job;
     const bool has_records = json_kind(values) != JSON_OBJECT;
     if ((has_records && json_array(job, values) == NULL) ||
-        !reading_count(&tiled->reading, json_count(values), json_place(values))) {
+        !intake_count(&tiled->intake, json_count(values), json_place(values))) {
         return (typed_list_t){0};
     }
     typed_list_t list = {ARENA_NEW(tiled->arena, typed_t, json_count(values)), 0};
@@ -91,7 +91,7 @@ static level_value_t untyped_value(job_t *job, const typed_t *typed) {
         const char *text = json_text(job, typed->value, "");
         uint32_t colour = 0;
         const bool is_colour = typed->record == NULL && *text == '#' && strlen(text) == 9 &&
-                               reading_parse_colour(text, &colour);
+                               intake_parse_colour(text, &colour);
         return is_colour ? level_colour(colour) : level_string(text);
     }
     }
@@ -114,11 +114,11 @@ static level_value_t plain_value(tiled_t *tiled, const tiled_file_t *file, const
     }
     if (text_equal(typed->type, "color")) {
         return *json_text(job, value, "") != '\0'
-                   ? level_colour(reading_colour(&tiled->reading, value, 0))
+                   ? level_colour(intake_colour(&tiled->intake, value, 0))
                    : level_none();
     }
     if (text_equal(typed->type, "file")) {
-        return level_string(reading_path(tiled->arena, file->folder, json_text(job, value, "")));
+        return level_string(intake_path(tiled->arena, file->folder, json_text(job, value, "")));
     }
     if (text_equal(typed->type, "object")) {
         return level_reference((uint32_t)json_integer(job, value, 0, INT32_MAX, 0));
@@ -151,7 +151,7 @@ static void flatten(tiled_t *tiled, const tiled_file_t *file, const char *name,
 static void flatten_list(tiled_t *tiled, const tiled_file_t *file, const char *name,
                          const typed_t *list) {
     const json_t *items = json_array(tiled->job, list->value);
-    if (!reading_count(&tiled->reading, json_count(items), typed_place(list))) {
+    if (!intake_count(&tiled->intake, json_count(items), typed_place(list))) {
         return;
     }
     bool is_plain = true;
@@ -167,7 +167,7 @@ static void flatten_list(tiled_t *tiled, const tiled_file_t *file, const char *n
             level_add_item(tiled->arena, &tiled->scratch_settings, name,
                            plain_value(tiled, file, &typed), place);
         } else {
-            flatten(tiled, file, reading_item_name(&tiled->reading, name, index++, place), &typed);
+            flatten(tiled, file, intake_item_name(&tiled->intake, name, index++, place), &typed);
         }
     }
     if (json_count(items) == 0) {
@@ -182,7 +182,7 @@ static void flatten_class(tiled_t *tiled, const tiled_file_t *file, const char *
     const typed_list_t members = sorted_by_name(tiled, values, NULL);
     for (size_t i = 0; i < members.count; i++) {
         const typed_t *member = &members.items[i];
-        flatten(tiled, file, reading_name(&tiled->reading, name, member->name, typed_place(member)),
+        flatten(tiled, file, intake_name(&tiled->intake, name, member->name, typed_place(member)),
                 member);
     }
     if (members.count == 0) {
@@ -213,7 +213,7 @@ tiled_properties_t tiled_read_properties(tiled_t *tiled, const tiled_file_t *fil
         const typed_t *typed = &list.items[i];
         const place_t place = typed_place(typed);
         scratch->count = 0;
-        flatten(tiled, file, reading_name(&tiled->reading, NULL, typed->name, place), typed);
+        flatten(tiled, file, intake_name(&tiled->intake, NULL, typed->name, place), typed);
         const size_t size = scratch->count * sizeof *scratch->items;
         properties[i] = (tiled_property_t){
             typed->name, arena_copy(tiled->arena, scratch->items, size), scratch->count, place};
@@ -233,7 +233,7 @@ tiled_properties_t tiled_inherit(tiled_t *tiled, tiled_properties_t own,
         return inherited;
     }
     if (inherited.count == 0 ||
-        !reading_count(&tiled->reading, inherited.count, own.items[0].place)) {
+        !intake_count(&tiled->intake, inherited.count, own.items[0].place)) {
         return own;
     }
     tiled_properties_t all = {
@@ -261,12 +261,12 @@ void tiled_add_properties(tiled_t *tiled, tiled_properties_t properties, const c
                           level_settings_t *settings) {
     for (size_t i = 0; i < properties.count; i++) {
         const tiled_property_t *property = &properties.items[i];
-        if (!reading_count(&tiled->reading, property->count, property->place)) {
+        if (!intake_count(&tiled->intake, property->count, property->place)) {
             return;
         }
         for (size_t j = 0; j < property->count; j++) {
             level_setting_t setting = property->settings[j];
-            setting.name = reading_name(&tiled->reading, prefix, setting.name, setting.place);
+            setting.name = intake_name(&tiled->intake, prefix, setting.name, setting.place);
             *LIST_PUSH(tiled->arena, settings) = setting;
         }
     }

@@ -40,7 +40,7 @@ static tiled_tile_t read_tile(tiled_t *tiled, const tiled_tileset_t *tileset,
                               const json_t *record) {
     const level_tileset_t *sheet = &tileset->result;
     tiled_tile_t tile = {.record = record};
-    reading_check_keys(&tiled->reading, record, "a tile", tile_fields, tile_keys);
+    intake_check_keys(&tiled->intake, record, "a tile", tile_fields, tile_keys);
     tile.class_name = tiled_class(tiled, record);
     tile.width = read_side(tiled->job, record, "width", "imagewidth", sheet->tile_width);
     tile.height = read_side(tiled->job, record, "height", "imageheight", sheet->tile_height);
@@ -81,8 +81,8 @@ void tiled_read_tiles(tiled_t *tiled, tiled_tileset_t *tileset) {
     records = json_kind(records) == JSON_OBJECT ? records : json_array(job, records);
     const json_t *old_values = json_object(job, json_member(tileset->file.root, "tileproperties"));
     const json_t *old_types = json_member(tileset->file.root, "tilepropertytypes");
-    if (!reading_count(&tiled->reading, json_count(records) + json_count(old_values),
-                       tileset->result.place)) {
+    if (!intake_count(&tiled->intake, json_count(records) + json_count(old_values),
+                      tileset->result.place)) {
         return;
     }
     JSON_EACH(record, records) {
@@ -112,7 +112,7 @@ const tiled_tile_t *tiled_tile_of(const tiled_tileset_t *tileset, uint32_t numbe
 
 static void add_frames(tiled_t *tiled, const json_t *frames, const char *key, const char *name,
                        int64_t base, level_settings_t *attributes) {
-    if (!reading_count(&tiled->reading, json_count(frames), json_place(frames))) {
+    if (!intake_count(&tiled->intake, json_count(frames), json_place(frames))) {
         return;
     }
     JSON_EACH(frame, frames) {
@@ -124,11 +124,11 @@ static void add_frames(tiled_t *tiled, const json_t *frames, const char *key, co
 
 static void add_shape_points(tiled_t *tiled, const tiled_object_t *shape, const char *prefix,
                              level_settings_t *attributes) {
-    if (!reading_count(&tiled->reading, 2 * shape->points.count, shape->place)) {
+    if (!intake_count(&tiled->intake, 2 * shape->points.count, shape->place)) {
         return;
     }
-    const char *x_name = reading_name(&tiled->reading, prefix, "points.x", shape->place);
-    const char *y_name = reading_name(&tiled->reading, prefix, "points.y", shape->place);
+    const char *x_name = intake_name(&tiled->intake, prefix, "points.x", shape->place);
+    const char *y_name = intake_name(&tiled->intake, prefix, "points.y", shape->place);
     for (size_t i = 0; i < shape->points.count; i++) {
         level_add_item(tiled->arena, attributes, x_name, level_float(shape->points.items[i].x),
                        shape->place);
@@ -154,9 +154,9 @@ static void add_shape(tiled_t *tiled, const tiled_object_t *shape, const char *p
         {"class", level_string(shape->class_name), *shape->class_name != '\0'},
     };
     for (size_t i = 0; i < COUNT_OF(values); i++) {
-        if (values[i].is_given && reading_count(&tiled->reading, 1, shape->place)) {
+        if (values[i].is_given && intake_count(&tiled->intake, 1, shape->place)) {
             level_add_setting(tiled->arena, attributes,
-                              reading_name(&tiled->reading, prefix, values[i].name, shape->place),
+                              intake_name(&tiled->intake, prefix, values[i].name, shape->place),
                               values[i].value, shape->place);
         }
     }
@@ -176,7 +176,7 @@ static void add_collision(tiled_t *tiled, const tiled_file_t *file, const json_t
     size_t index = 0;
     JSON_EACH(record, records) {
         const tiled_object_t shape = tiled_read_object(tiled, file, record);
-        const char *prefix = reading_item_name(&tiled->reading, "shapes", index++, shape.place);
+        const char *prefix = intake_item_name(&tiled->intake, "shapes", index++, shape.place);
         add_shape(tiled, &shape, prefix, &info->attributes);
         tiled_add_properties(tiled, shape.properties, prefix, &info->settings);
     }
@@ -205,7 +205,7 @@ static level_tile_info_t describe_tile(tiled_t *tiled, const tiled_tileset_t *ti
         level_add_setting(arena, attributes, "width", level_int(tile->width), place);
         level_add_setting(arena, attributes, "height", level_int(tile->height), place);
     }
-    reading_fields(&tiled->reading, tile->record, tile_fields, NULL, attributes);
+    intake_fields(&tiled->intake, tile->record, tile_fields, NULL, attributes);
     const json_t *frames = json_array(tiled->job, json_member(tile->record, "animation"));
     add_frames(tiled, frames, "tileid", "animation.tile", tileset->result.first_tile, attributes);
     add_frames(tiled, frames, "duration", "animation.duration", 0, attributes);
@@ -215,8 +215,7 @@ static level_tile_info_t describe_tile(tiled_t *tiled, const tiled_tileset_t *ti
 }
 
 void tiled_describe_tiles(tiled_t *tiled, tiled_tileset_t *tileset) {
-    for (size_t i = 0; i < tileset->tiles.count && reading_count(&tiled->reading, 0, NOWHERE);
-         i++) {
+    for (size_t i = 0; i < tileset->tiles.count && intake_count(&tiled->intake, 0, NOWHERE); i++) {
         const level_tile_info_t info = describe_tile(tiled, tileset, &tileset->tiles.items[i]);
         if (info.settings.count != 0 || info.attributes.count != 0) {
             *LIST_PUSH(tiled->arena, &tileset->result.tiles) = info;

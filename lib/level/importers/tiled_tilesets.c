@@ -99,10 +99,10 @@ static void warn_of_terrain_properties(tiled_t *tiled, const json_t *terrains) {
 }
 
 static void read_tileset(tiled_t *tiled, tiled_tileset_t *tileset) {
-    reading_t *reading = &tiled->reading;
+    intake_t *intake = &tiled->intake;
     const json_t *record = tileset->file.root;
     level_tileset_t *sheet = &tileset->result;
-    reading_check_keys(reading, record, "a tileset", tileset_fields, tileset_keys);
+    intake_check_keys(intake, record, "a tileset", tileset_fields, tileset_keys);
     sheet->name = json_text(tiled->job, json_member(record, "name"), "");
     sheet->image = tiled_image(tiled, &tileset->file, record);
     sheet->image_folder = tiled->map_folder;
@@ -115,12 +115,12 @@ static void read_tileset(tiled_t *tiled, tiled_tileset_t *tileset) {
     tiled_read_tiles(tiled, tileset);
     count_tiles(tiled, tileset);
 
-    reading_fields(reading, record, tileset_fields, NULL, &sheet->attributes);
-    reading_fields(reading, json_member(record, "tileoffset"), offset_fields, NULL,
-                   &sheet->attributes);
+    intake_fields(intake, record, tileset_fields, NULL, &sheet->attributes);
+    intake_fields(intake, json_member(record, "tileoffset"), offset_fields, NULL,
+                  &sheet->attributes);
     const json_t *grid = json_member(record, "grid");
     if (text_equal(json_text(tiled->job, json_member(grid, "orientation"), ""), "isometric")) {
-        reading_fields(reading, grid, grid_fields, NULL, &sheet->attributes);
+        intake_fields(intake, grid, grid_fields, NULL, &sheet->attributes);
     }
     tiled_add_properties(tiled, tiled_properties(tiled, &tileset->file, record), NULL,
                          &sheet->settings);

@@ -12,7 +12,7 @@
 typedef struct rule rule_t;
 
 /* Adds what `element` means to `parent`. */
-typedef void convert_t(reading_t *reading, const xml_element_t *element, const rule_t *rule,
+typedef void convert_t(intake_t *intake, const xml_element_t *element, const rule_t *rule,
                        json_t *parent);
 
 struct rule {
@@ -23,7 +23,7 @@ struct rule {
     const char *type; /* that a layer has in JSON */
 };
 
-static void add_children(reading_t *reading, const xml_element_t *element, json_t *object);
+static void add_children(intake_t *intake, const xml_element_t *element, json_t *object);
 
 static place_t place_of(const xml_element_t *element, const json_t *in_file) {
     return (place_t){json_place(in_file).file, element->line, element->column, NULL};
@@ -33,147 +33,147 @@ static bool has_text(const xml_element_t *element) {
     return element->text[strspn(element->text, " \t\r\n")] != '\0';
 }
 
-static bool is_free(reading_t *reading, const xml_element_t *element, const json_t *object,
+static bool is_free(intake_t *intake, const xml_element_t *element, const json_t *object,
                     const char *key) {
     return json_member(object, key) == NULL ||
-           job_error(reading->job, place_of(element, object),
+           job_error(intake->job, place_of(element, object),
                      "<%s> gives '%s' a second time; remove one of them", element->name, key);
 }
 
-static void add_text(reading_t *reading, const xml_element_t *element, json_t *object,
+static void add_text(intake_t *intake, const xml_element_t *element, json_t *object,
                      const char *key, const char *text) {
-    if (text != NULL && is_free(reading, element, object, key)) {
-        json_add_string(reading->arena, object, key, place_of(element, object), text);
+    if (text != NULL && is_free(intake, element, object, key)) {
+        json_add_string(intake->arena, object, key, place_of(element, object), text);
     }
 }
 
 /* The array of that name, made if need be; NULL after an error. */
-static json_t *array_in(reading_t *reading, const xml_element_t *element, json_t *object,
+static json_t *array_in(intake_t *intake, const xml_element_t *element, json_t *object,
                         const char *key) {
     json_t *array = json_member_to_extend(object, key);
     if (json_kind(array) == JSON_ARRAY) {
         return array;
     }
-    return is_free(reading, element, object, key)
-               ? json_add_array(reading->arena, object, key, place_of(element, object))
+    return is_free(intake, element, object, key)
+               ? json_add_array(intake->arena, object, key, place_of(element, object))
                : NULL;
 }
 
-static void fill(reading_t *reading, const xml_element_t *element, json_t *object) {
+static void fill(intake_t *intake, const xml_element_t *element, json_t *object) {
     const place_t place = place_of(element, object);
     for (uint32_t i = 0; i < element->attribute_count; i++) {
         const xml_attribute_t *attribute = &element->attributes[i];
         if (*attribute->value != '\0' && !text_starts_with(attribute->name, "xmlns") &&
             !text_starts_with(attribute->name, "xsi:")) {
-            json_add_string(reading->arena, object, attribute->name, place, attribute->value);
+            json_add_string(intake->arena, object, attribute->name, place, attribute->value);
         }
     }
-    add_children(reading, element, object);
+    add_children(intake, element, object);
 }
 
-static json_t *new_item(reading_t *reading, const xml_element_t *element, const rule_t *rule,
+static json_t *new_item(intake_t *intake, const xml_element_t *element, const rule_t *rule,
                         json_t *parent) {
-    json_t *array = array_in(reading, element, parent, rule->key);
+    json_t *array = array_in(intake, element, parent, rule->key);
     if (array == NULL) {
         return NULL;
     }
-    json_t *item = json_add_object(reading->arena, array, NULL, place_of(element, parent));
-    add_text(reading, element, item, "type", rule->type);
-    fill(reading, element, item);
+    json_t *item = json_add_object(intake->arena, array, NULL, place_of(element, parent));
+    add_text(intake, element, item, "type", rule->type);
+    fill(intake, element, item);
     return item;
 }
 
-static void as_item(reading_t *reading, const xml_element_t *element, const rule_t *rule,
+static void as_item(intake_t *intake, const xml_element_t *element, const rule_t *rule,
                     json_t *parent) {
-    new_item(reading, element, rule, parent);
+    new_item(intake, element, rule, parent);
 }
 
-static void as_member(reading_t *reading, const xml_element_t *element, const rule_t *rule,
+static void as_member(intake_t *intake, const xml_element_t *element, const rule_t *rule,
                       json_t *parent) {
-    if (is_free(reading, element, parent, rule->key)) {
-        fill(reading, element,
-             json_add_object(reading->arena, parent, rule->key, place_of(element, parent)));
+    if (is_free(intake, element, parent, rule->key)) {
+        fill(intake, element,
+             json_add_object(intake->arena, parent, rule->key, place_of(element, parent)));
     }
 }
 
-static void as_wrapper(reading_t *reading, const xml_element_t *element, const rule_t *rule,
+static void as_wrapper(intake_t *intake, const xml_element_t *element, const rule_t *rule,
                        json_t *parent) {
     (void)rule;
-    add_children(reading, element, parent);
+    add_children(intake, element, parent);
 }
 
-static void as_flag(reading_t *reading, const xml_element_t *element, const rule_t *rule,
+static void as_flag(intake_t *intake, const xml_element_t *element, const rule_t *rule,
                     json_t *parent) {
-    add_text(reading, element, parent, rule->key, "true");
+    add_text(intake, element, parent, rule->key, "true");
 }
 
-static void as_points(reading_t *reading, const xml_element_t *element, const rule_t *rule,
+static void as_points(intake_t *intake, const xml_element_t *element, const rule_t *rule,
                       json_t *parent) {
     const char *points = xml_attribute(element, "points");
-    add_text(reading, element, parent, rule->key, points != NULL ? points : "");
+    add_text(intake, element, parent, rule->key, points != NULL ? points : "");
 }
 
-static void as_text(reading_t *reading, const xml_element_t *element, const rule_t *rule,
+static void as_text(intake_t *intake, const xml_element_t *element, const rule_t *rule,
                     json_t *parent) {
-    as_member(reading, element, rule, parent);
+    as_member(intake, element, rule, parent);
     json_t *text = json_member_to_extend(parent, rule->key);
     if (json_kind(text) == JSON_OBJECT) {
-        add_text(reading, element, text, "text", element->text);
+        add_text(intake, element, text, "text", element->text);
     }
 }
 
 /* A string of several lines is the element's text, and not its `value`. */
-static void as_property(reading_t *reading, const xml_element_t *element, const rule_t *rule,
+static void as_property(intake_t *intake, const xml_element_t *element, const rule_t *rule,
                         json_t *parent) {
-    json_t *property = new_item(reading, element, rule, parent);
+    json_t *property = new_item(intake, element, rule, parent);
     const char *type = xml_attribute(element, "type");
     const bool is_string = type == NULL || text_equal(type, "string");
     if (property != NULL &&
         (has_text(element) || (is_string && json_member(property, "value") == NULL))) {
-        add_text(reading, element, property, "value", element->text);
+        add_text(intake, element, property, "value", element->text);
     }
 }
 
-static void as_image(reading_t *reading, const xml_element_t *element, const rule_t *rule,
+static void as_image(intake_t *intake, const xml_element_t *element, const rule_t *rule,
                      json_t *parent) {
     const bool is_embedded = element->first_child != NULL;
-    add_text(reading, element, parent, rule->key,
+    add_text(intake, element, parent, rule->key,
              is_embedded ? "data:" : xml_attribute(element, "source"));
-    add_text(reading, element, parent, "imagewidth", xml_attribute(element, "width"));
-    add_text(reading, element, parent, "imageheight", xml_attribute(element, "height"));
-    add_text(reading, element, parent, "transparentcolor", xml_attribute(element, "trans"));
+    add_text(intake, element, parent, "imagewidth", xml_attribute(element, "width"));
+    add_text(intake, element, parent, "imageheight", xml_attribute(element, "height"));
+    add_text(intake, element, parent, "transparentcolor", xml_attribute(element, "trans"));
 }
 
-static void as_cell(reading_t *reading, const xml_element_t *element, const rule_t *rule,
+static void as_cell(intake_t *intake, const xml_element_t *element, const rule_t *rule,
                     json_t *parent) {
-    json_t *cells = array_in(reading, element, parent, rule->key);
+    json_t *cells = array_in(intake, element, parent, rule->key);
     const char *gid = xml_attribute(element, "gid");
     if (cells != NULL) {
-        json_add_string(reading->arena, cells, NULL, place_of(element, parent),
+        json_add_string(intake->arena, cells, NULL, place_of(element, parent),
                         gid != NULL ? gid : "0");
     }
 }
 
-static void add_encoded_cells(reading_t *reading, const xml_element_t *element, json_t *object) {
+static void add_encoded_cells(intake_t *intake, const xml_element_t *element, json_t *object) {
     if (has_text(element)) {
-        add_text(reading, element, object, "data", element->text);
+        add_text(intake, element, object, "data", element->text);
     }
 }
 
-static void as_data(reading_t *reading, const xml_element_t *element, const rule_t *rule,
+static void as_data(intake_t *intake, const xml_element_t *element, const rule_t *rule,
                     json_t *parent) {
     (void)rule;
-    add_text(reading, element, parent, "encoding", xml_attribute(element, "encoding"));
-    add_text(reading, element, parent, "compression", xml_attribute(element, "compression"));
-    add_children(reading, element, parent);
-    add_encoded_cells(reading, element, parent);
+    add_text(intake, element, parent, "encoding", xml_attribute(element, "encoding"));
+    add_text(intake, element, parent, "compression", xml_attribute(element, "compression"));
+    add_children(intake, element, parent);
+    add_encoded_cells(intake, element, parent);
 }
 
-static void as_chunk(reading_t *reading, const xml_element_t *element, const rule_t *rule,
+static void as_chunk(intake_t *intake, const xml_element_t *element, const rule_t *rule,
                      json_t *parent) {
-    json_t *chunk = new_item(reading, element, rule, parent);
+    json_t *chunk = new_item(intake, element, rule, parent);
     if (chunk != NULL) {
-        add_encoded_cells(reading, element, chunk);
+        add_encoded_cells(intake, element, chunk);
     }
 }
 
@@ -229,32 +229,32 @@ static const rule_t *rule_for(const xml_element_t *element, const xml_element_t 
     return NULL;
 }
 
-static void add_children(reading_t *reading, const xml_element_t *element, json_t *object) {
+static void add_children(intake_t *intake, const xml_element_t *element, json_t *object) {
     for (const xml_element_t *child = element->first_child; child != NULL; child = child->next) {
         const rule_t *rule = rule_for(child, element);
         if (rule == NULL) {
-            reading_warn_unknown(reading, place_of(child, object), child->name,
-                                 text_format(reading->arena, "<%.40s>", element->name));
+            intake_warn_unknown(intake, place_of(child, object), child->name,
+                                text_format(intake->arena, "<%.40s>", element->name));
         } else if (rule->convert != NULL) {
-            rule->convert(reading, child, rule, object);
+            rule->convert(intake, child, rule, object);
         }
     }
 }
 
-const json_t *tiled_from_xml(reading_t *reading, const char *path, bytes_t text) {
-    const size_t errors_before = reading->job->error_count;
-    const xml_element_t *element = xml_parse(reading->job, path, text);
+const json_t *tiled_from_xml(intake_t *intake, const char *path, bytes_t text) {
+    const size_t errors_before = intake->job->error_count;
+    const xml_element_t *element = xml_parse(intake->job, path, text);
     if (element == NULL) {
         return NULL;
     }
     const place_t place = {path, element->line, element->column, NULL};
-    json_t *root = json_new_root(reading->arena, place);
-    json_add_string(reading->arena, root, "type", place, element->name);
+    json_t *root = json_new_root(intake->arena, place);
+    json_add_string(intake->arena, root, "type", place, element->name);
     if (tiled_kind(root) == NULL) {
-        job_error(reading->job, place, "the XML starts with <%.40s>, and so is not Tiled's",
+        job_error(intake->job, place, "the XML starts with <%.40s>, and so is not Tiled's",
                   element->name);
         return NULL;
     }
-    fill(reading, element, root);
-    return reading->job->error_count == errors_before ? root : NULL;
+    fill(intake, element, root);
+    return intake->job->error_count == errors_before ? root : NULL;
 }

@@ -1,28 +1,28 @@
 /* What the Tiled and LDtk importers share: an editor's fields turned into attributes by a table,
  * its colours and paths, and the count that keeps a small file from making a huge level.
  */
-#ifndef LEVEL_IMPORTERS_READING_H
-#define LEVEL_IMPORTERS_READING_H
+#ifndef LEVEL_IMPORTERS_INTAKE_H
+#define LEVEL_IMPORTERS_INTAKE_H
 
 #include "level/model.h"
 
 /* Of settings, attributes and points in one file. A template or a definition is copied into each
  * record that uses it, so the file's size is no bound on them. */
-#define READING_MOST_VALUES ((size_t)1 << 21)
+#define INTAKE_MOST_VALUES ((size_t)1 << 21)
 
-typedef struct reading {
+typedef struct intake {
     job_t *job;
     arena_t *arena;
     size_t errors_before; /* the job's, when this file was begun */
     size_t value_count;
     map_t warned; /* each unknown field is reported once */
-} reading_t;
+} intake_t;
 
-reading_t reading_begin(job_t *job);
-bool reading_ok(const reading_t *reading);
+intake_t intake_begin(job_t *job);
+bool intake_ok(const intake_t *intake);
 
 /* Counts values about to be added. False once they are past the limit, which is one error. */
-bool reading_count(reading_t *reading, size_t count, place_t place);
+bool intake_count(intake_t *intake, size_t count, place_t place);
 
 typedef enum field_kind {
     FIELD_TEXT,
@@ -42,27 +42,27 @@ typedef struct field {
 } field_t;
 
 /* Adds an attribute for each field that `record` has, under `prefix` unless that is NULL. */
-void reading_fields(reading_t *reading, const json_t *record, const field_t *fields,
-                    const char *prefix, level_settings_t *attributes);
+void intake_fields(intake_t *intake, const json_t *record, const field_t *fields,
+                   const char *prefix, level_settings_t *attributes);
 
 /* Warns of each member that is neither in `fields` nor in `others`: keys, with a space before and
  * after each. `what` is the kind of record, such as "a layer". */
-void reading_check_keys(reading_t *reading, const json_t *record, const char *what,
-                        const field_t *fields, const char *others);
-void reading_warn_unknown(reading_t *reading, place_t place, const char *key, const char *what);
+void intake_check_keys(intake_t *intake, const json_t *record, const char *what,
+                       const field_t *fields, const char *others);
+void intake_warn_unknown(intake_t *intake, place_t place, const char *key, const char *what);
 
 /* "prefix.key", or `key` if there is no prefix. Past the limit of a name, it is an error. */
-const char *reading_name(reading_t *reading, const char *prefix, const char *key, place_t place);
-const char *reading_item_name(reading_t *reading, const char *prefix, size_t index, place_t place);
+const char *intake_name(intake_t *intake, const char *prefix, const char *key, place_t place);
+const char *intake_item_name(intake_t *intake, const char *prefix, size_t index, place_t place);
 
 /* "#RRGGBB" or "#AARRGGBB", with or without the '#', as 0xRRGGBBAA. */
-bool reading_parse_colour(const char *text, uint32_t *colour);
+bool intake_parse_colour(const char *text, uint32_t *colour);
 
 /* A typed getter like those of json.h. "" gives the fallback too. */
-uint32_t reading_colour(reading_t *reading, const json_t *value, uint32_t fallback);
+uint32_t intake_colour(intake_t *intake, const json_t *value, uint32_t fallback);
 
 /* A path that a file in `folder` names, as seen from where `folder` is: with forward slashes, and
  * with no "." or ".." that can be done without. An empty text or a URL stays as it is. */
-const char *reading_path(arena_t *arena, const char *folder, const char *path);
+const char *intake_path(arena_t *arena, const char *folder, const char *path);
 
 #endif

@@ -1,4 +1,4 @@
-#include "level/importers/reading.h"
+#include "level/importers/intake.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,29 +6,29 @@
 #include "base/path.h"
 #include "base/text.h"
 
-reading_t reading_begin(job_t *job) {
-    return (reading_t){.job = job, .arena = &job->arena, .errors_before = job->error_count};
+intake_t intake_begin(job_t *job) {
+    return (intake_t){.job = job, .arena = &job->arena, .errors_before = job->error_count};
 }
 
-bool reading_ok(const reading_t *reading) {
-    return reading->job->error_count == reading->errors_before;
+bool intake_ok(const intake_t *intake) {
+    return intake->job->error_count == intake->errors_before;
 }
 
-bool reading_count(reading_t *reading, size_t count, place_t place) {
-    if (reading->value_count > READING_MOST_VALUES) {
+bool intake_count(intake_t *intake, size_t count, place_t place) {
+    if (intake->value_count > INTAKE_MOST_VALUES) {
         return false;
     }
-    reading->value_count += count;
-    return reading->value_count <= READING_MOST_VALUES ||
-           job_error(reading->job, place,
+    intake->value_count += count;
+    return intake->value_count <= INTAKE_MOST_VALUES ||
+           job_error(intake->job, place,
                      "the file makes more than the limit of %zu settings, attributes and points, "
                      "counting each use of a template or definition; split it",
-                     READING_MOST_VALUES);
+                     INTAKE_MOST_VALUES);
 }
 
 /* The field's value, or none if it is the usual one. */
-static level_value_t field_value(reading_t *reading, const json_t *value, const field_t *field) {
-    job_t *job = reading->job;
+static level_value_t field_value(intake_t *intake, const json_t *value, const field_t *field) {
+    job_t *job = intake->job;
     switch (field->kind) {
     case FIELD_INT: {
         const int64_t usual = (int64_t)field->usual;
@@ -45,7 +45,7 @@ static level_value_t field_value(reading_t *reading, const json_t *value, const 
     }
     case FIELD_COLOUR: {
         const uint32_t usual = (uint32_t)field->usual;
-        const uint32_t colour = reading_colour(reading, value, usual);
+        const uint32_t colour = intake_colour(intake, value, usual);
         return colour != usual ? level_colour(colour) : level_none();
     }
     default: {
@@ -53,21 +53,21 @@ static level_value_t field_value(reading_t *reading, const json_t *value, const 
         if (*text == '\0' || (field->usual_text != NULL && text_equal(text, field->usual_text))) {
             return level_none();
         }
-        return level_string(field->kind == FIELD_PATH ? reading_path(reading->arena, "", text)
+        return level_string(field->kind == FIELD_PATH ? intake_path(intake->arena, "", text)
                                                       : text);
     }
     }
 }
 
-void reading_fields(reading_t *reading, const json_t *record, const field_t *fields,
-                    const char *prefix, level_settings_t *attributes) {
+void intake_fields(intake_t *intake, const json_t *record, const field_t *fields,
+                   const char *prefix, level_settings_t *attributes) {
     for (const field_t *field = fields; field->key != NULL; field++) {
         const json_t *member = json_member(record, field->key);
-        const level_value_t value = field_value(reading, member, field);
-        if (value.type != KILN_TYPE_NONE && reading_count(reading, 1, json_place(member))) {
+        const level_value_t value = field_value(intake, member, field);
+        if (value.type != KILN_TYPE_NONE && intake_count(intake, 1, json_place(member))) {
             const place_t place = json_place(member);
-            level_add_setting(reading->arena, attributes,
-                              reading_name(reading, prefix, field->attribute, place), value, place);
+            level_add_setting(intake->arena, attributes,
+                              intake_name(intake, prefix, field->attribute, place), value, place);
         }
     }
 }
@@ -88,50 +88,50 @@ static bool is_known(const char *key, const field_t *fields, const char *others)
     return fields != NULL && fields->key != NULL;
 }
 
-void reading_check_keys(reading_t *reading, const json_t *record, const char *what,
-                        const field_t *fields, const char *others) {
+void intake_check_keys(intake_t *intake, const json_t *record, const char *what,
+                       const field_t *fields, const char *others) {
     JSON_EACH(member, record) {
         if (json_key(member) != NULL && !is_known(json_key(member), fields, others)) {
-            reading_warn_unknown(reading, json_place(member), json_key(member), what);
+            intake_warn_unknown(intake, json_place(member), json_key(member), what);
         }
     }
 }
 
-void reading_warn_unknown(reading_t *reading, place_t place, const char *key, const char *what) {
-    const size_t count = reading->warned.count;
+void intake_warn_unknown(intake_t *intake, place_t place, const char *key, const char *what) {
+    const size_t count = intake->warned.count;
     if (count > JOB_MOST_DIAGNOSTICS) {
         return;
     }
-    const char *subject = text_format(reading->arena, "'%.80s' in %s", key, what);
-    if (map_add(reading->arena, &reading->warned, subject, count) == count) {
-        job_warning(reading->job, WARNING_UNKNOWN_FIELD, place,
+    const char *subject = text_format(intake->arena, "'%.80s' in %s", key, what);
+    if (map_add(intake->arena, &intake->warned, subject, count) == count) {
+        job_warning(intake->job, WARNING_UNKNOWN_FIELD, place,
                     "%s is not known, and is left out; it may come from a newer editor", subject);
     }
 }
 
-const char *reading_name(reading_t *reading, const char *prefix, const char *key, place_t place) {
+const char *intake_name(intake_t *intake, const char *prefix, const char *key, place_t place) {
     const size_t prefix_size = prefix != NULL ? strlen(prefix) + 1 : 0;
     const size_t key_length = strlen(key);
     if (prefix_size + key_length > LEVEL_MOST_NAME_BYTES) {
-        job_error(reading->job, place, "the name '%.40s...' is over the limit of %u bytes",
+        job_error(intake->job, place, "the name '%.40s...' is over the limit of %u bytes",
                   prefix != NULL ? prefix : key, LEVEL_MOST_NAME_BYTES);
         return "";
     }
     if (prefix == NULL) {
         return key;
     }
-    char *name = arena_alloc(reading->arena, prefix_size + key_length + 1, 1);
+    char *name = arena_alloc(intake->arena, prefix_size + key_length + 1, 1);
     memcpy(name, prefix, prefix_size);
     name[prefix_size - 1] = '.';
     memcpy(name + prefix_size, key, key_length + 1);
     return name;
 }
 
-const char *reading_item_name(reading_t *reading, const char *prefix, size_t index, place_t place) {
-    return reading_name(reading, prefix, text_format(reading->arena, "%zu", index), place);
+const char *intake_item_name(intake_t *intake, const char *prefix, size_t index, place_t place) {
+    return intake_name(intake, prefix, text_format(intake->arena, "%zu", index), place);
 }
 
-bool reading_parse_colour(const char *text, uint32_t *colour) {
+bool intake_parse_colour(const char *text, uint32_t *colour) {
     const char *digits = text + (*text == '#');
     const size_t length = strspn(digits, "0123456789abcdefABCDEF");
     if (digits[length] != '\0' || (length != 6 && length != 8)) {
@@ -142,12 +142,11 @@ bool reading_parse_colour(const char *text, uint32_t *colour) {
     return true;
 }
 
-uint32_t reading_colour(reading_t *reading, const json_t *value, uint32_t fallback) {
-    const char *text = json_text(reading->job, value, "");
+uint32_t intake_colour(intake_t *intake, const json_t *value, uint32_t fallback) {
+    const char *text = json_text(intake->job, value, "");
     uint32_t colour = fallback;
-    if (*text != '\0' && !reading_parse_colour(text, &colour)) {
-        json_error(reading->job, value, "'%.40s' is not a colour; write #RRGGBB or #AARRGGBB",
-                   text);
+    if (*text != '\0' && !intake_parse_colour(text, &colour)) {
+        json_error(intake->job, value, "'%.40s' is not a colour; write #RRGGBB or #AARRGGBB", text);
     }
     return colour;
 }
@@ -165,7 +164,7 @@ static size_t root_length(const char *path) {
     return path[0] != '/' ? 3U : 1U + (path[1] == '/');
 }
 
-const char *reading_path(arena_t *arena, const char *folder, const char *path) {
+const char *intake_path(arena_t *arena, const char *folder, const char *path) {
     if (*path == '\0' || is_url(path)) {
         return path;
     }
