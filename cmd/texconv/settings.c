@@ -144,6 +144,9 @@ bool settings_resolve(job_t *job, const tool_call_t *call, conversion_t *convers
         wrapping->sprite.version = settings->sprite_version == 1 ? 4 : 6;
     }
     wrapping->output_flags = path_names_folder(call->output) ? OUTPUT_CREATE_FOLDERS : 0;
+    if (settings->preview != NULL && path_names_folder(settings->preview)) {
+        conversion->preview_flags = OUTPUT_CREATE_FOLDERS;
+    }
     return find_format(job, call, options) && find_container(job, call, conversion) &&
            check_container(job, conversion) && check_palettes(job, call, conversion) &&
            check_texels(job, options);

@@ -76,8 +76,18 @@ static void wrap(job_t *job, const conversion_t *conversion, const texture_task_
     image_t preview;
     if (task->preview != NULL && preview_texture(job, texture, &preview)) {
         job_output(job, task->preview, png_write(&job->arena, &preview),
-                   OUTPUT_COMPANION | conversion->wrapping.output_flags);
+                   OUTPUT_COMPANION | conversion->preview_flags);
     }
+}
+
+static bool check_palette_count(job_t *job, const texture_options_t *options, const sheet_t *sheets,
+                                size_t count) {
+    const bool is_whole = count == 1 && sheets->tile_count == 1 && options->sheet.tile.width == 0;
+    return !is_whole || options->palettes <= 1 || options->palettes == PALETTES_EACH ||
+           job_usage_error(job,
+                           "--palettes %u chooses a palette for each tile, and %s is one picture; "
+                           "cut it with --tile",
+                           options->palettes, sheets->path);
 }
 
 /* Makes the textures with one format and the same palettes. */
@@ -89,7 +99,8 @@ static void convert_together(job_t *job, const conversion_t *conversion,
         sheet_read(job, tasks[i].inputs, tasks[i].input_count, &conversion->texture.sheet,
                    &sheets[i]);
     }
-    if (!job_ok(job) || !texture_encode(job, sheets, count, &conversion->texture, textures)) {
+    if (!job_ok(job) || !check_palette_count(job, &conversion->texture, sheets, count) ||
+        !texture_encode(job, sheets, count, &conversion->texture, textures)) {
         return;
     }
     for (size_t i = 0; i < count; i++) {

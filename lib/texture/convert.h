@@ -21,6 +21,7 @@ typedef struct conversion {
     bool shared_palette;      /* between the tasks */
     const container_t *container;
     container_options_t wrapping;
+    uint32_t preview_flags; /* for job_output() */
 } conversion_t;
 
 bool texture_convert(job_t *job, const conversion_t *conversion, const texture_task_t *tasks,
