@@ -1,0 +1,4 @@
+if(UNIX)
+  add_executable(level_probe level_probe.c)
+  target_link_libraries(level_probe PRIVATE kiln_base PkgConfig::CJSON)
+endif()
