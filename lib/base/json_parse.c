@@ -7,23 +7,35 @@
 #include "base/json_scan.h"
 
 enum {
-    MOST_KEYS_COMPARED_IN_PAIRS = 32
+    MOST_KEYS_COMPARED_IN_PAIRS = 32,
+    MOST_VALUES_IN_A_PIECE = 1024
 };
 
-static const char *keep_text(char **pool, const char *text) {
+/* It takes nothing from the arena, whose guard would skip cJSON_Delete(). */
+typedef struct filler {
+    const arena_t *arena;
+    const char *at, *end; /* in the strict text */
+    char *pool;           /* with room for all the keys and texts */
+} filler_t;
+
+static const char *keep_text(filler_t *filler, const char *text) {
     const size_t size = strlen(text) + 1;
-    const char *copy = memcpy(*pool, text, size);
-    *pool += size;
+    const char *copy = memcpy(filler->pool, text, size);
+    filler->pool += size;
     return copy;
 }
 
+static bool was_read_by_scan(const json_t *node) {
+    return node->kind == JSON_NUMBER && !isnan(node->as.number);
+}
+
 /* The two trees have one shape, but for the numbers that the scan read itself. */
-static void fill(json_t *node, const cJSON *parsed, char **pool) {
+static void copy_tree(filler_t *filler, json_t *node, const cJSON *parsed) {
     if (parsed->string != NULL) {
-        node->key = keep_text(pool, parsed->string);
+        node->key = keep_text(filler, parsed->string);
     }
     if (node->kind == JSON_STRING) {
-        node->as.text = keep_text(pool, parsed->valuestring);
+        node->as.text = keep_text(filler, parsed->valuestring);
     } else if (node->kind == JSON_NUMBER) {
         node->as.number = parsed->valuedouble;
     } else if (node->kind == JSON_BOOL) {
@@ -33,21 +45,61 @@ static void fill(json_t *node, const cJSON *parsed, char **pool) {
         for (const cJSON *child = parsed->child; child != NULL; child = child->next) {
             do {
                 item = item->next;
-            } while (item->kind == JSON_NUMBER && !isnan(item->as.number));
-            fill(item, child, pool);
+            } while (was_read_by_scan(item));
+            copy_tree(filler, item, child);
         }
     }
 }
 
-static void fill_from_cjson(const json_scan_t *scan) {
-    /* Taken first, since nothing may leave through the arena's guard while cJSON holds memory. */
-    char *pool = arena_alloc(&scan->job->arena, scan->text_bytes, 1);
-    cJSON *parsed = cJSON_ParseWithLength((const char *)scan->strict.data, scan->strict.size);
+/* Parses the next key or value, after any punctuation that leads up to it. */
+static cJSON *parse_piece(filler_t *filler) {
+    filler->at += *filler->at == ',' || *filler->at == ':';
+    cJSON *parsed =
+        cJSON_ParseWithLengthOpts(filler->at, (size_t)(filler->end - filler->at), &filler->at, 0);
     if (parsed == NULL) {
-        arena_exhausted(&scan->job->arena); /* the scan has ruled out every other cause */
+        arena_exhausted(filler->arena); /* the scan has ruled out every other cause */
     }
-    fill(&scan->nodes[1], parsed, &pool);
-    cJSON_Delete(parsed);
+    return parsed;
+}
+
+/* The scan lays nodes out in the file's order. */
+static size_t values_inside(const json_t *node) {
+    const json_t *last = node;
+    while (last->count != 0) {
+        last = last->as.last;
+    }
+    return (size_t)(last - node);
+}
+
+/* A large container goes to cJSON an item at a time, so that its tree stays in the cache. */
+static void fill(filler_t *filler, json_t *node) {
+    if (values_inside(node) <= MOST_VALUES_IN_A_PIECE) {
+        cJSON *parsed = parse_piece(filler);
+        copy_tree(filler, node, parsed);
+        cJSON_Delete(parsed);
+        return;
+    }
+    filler->at += strcspn(filler->at, "[{") + 1;
+    json_t *item = node->as.last;
+    for (uint32_t left = node->count; left > 0; left--) {
+        item = item->next;
+        if (node->kind == JSON_OBJECT) {
+            cJSON *key = parse_piece(filler);
+            item->key = keep_text(filler, key->valuestring);
+            cJSON_Delete(key);
+        }
+        if (!was_read_by_scan(item)) {
+            fill(filler, item);
+        }
+    }
+    filler->at++;
+}
+
+static void fill_from_cjson(const json_scan_t *scan) {
+    arena_t *arena = &scan->job->arena;
+    filler_t filler = {arena, scan->strict, scan->strict + scan->strict_bytes,
+                       arena_alloc(arena, scan->text_bytes, 1)};
+    fill(&filler, &scan->nodes[1]);
 }
 
 static const json_t *repeated_member(arena_t *arena, const json_t *object) {
@@ -84,7 +136,7 @@ static const json_t *parse(json_scan_t start, const uint8_t **end) {
     *end = scan.at;
     start.nodes = ARENA_NEW(&job->arena, json_t, scan.value_count + 1);
     start.nodes[0].key = start.path;
-    start.strict.arena = &job->arena;
+    start.strict = arena_alloc(&job->arena, scan.strict_bytes + 1, 1);
     scan = start;
     json_scan(&scan);
     fill_from_cjson(&scan);

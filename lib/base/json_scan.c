@@ -32,17 +32,17 @@ static bool expected(const json_scan_t *scan, const char *what) {
                      length != 0 ? (int)length : 1, found);
 }
 
-static void emit(json_scan_t *scan, const void *text, size_t size) {
+static inline void emit(json_scan_t *scan, const void *text, size_t size) {
+    scan->strict_bytes += size;
     if (scan->nodes != NULL) {
-        buffer_add(&scan->strict, text, size);
+        memcpy(scan->strict + scan->strict_bytes - size, text, size);
     }
 }
 
 /* Commas are made afresh, since some items are left out and the last may have had one. */
 static void emit_comma(json_scan_t *scan) {
-    if (scan->strict.size != 0) {
-        const uint8_t last = scan->strict.data[scan->strict.size - 1];
-        emit(scan, ",", last != '[' && last != '{');
+    if (scan->strict_bytes != scan->opened_at) {
+        emit(scan, ",", 1);
     }
 }
 
@@ -333,6 +333,7 @@ static bool scan_container(json_scan_t *scan, json_t *container, uint32_t depth)
     const uint8_t closing = is_object ? '}' : ']';
     container->kind = is_object ? JSON_OBJECT : JSON_ARRAY;
     emit(scan, scan->at++, 1);
+    scan->opened_at = scan->strict_bytes;
     for (skip_space(scan); *scan->at != closing; skip_space(scan)) {
         if (scan->value_count == JSON_MOST_VALUES) {
             return job_error(scan->job, here(scan),

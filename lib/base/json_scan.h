@@ -22,9 +22,11 @@ typedef struct json_scan {
     /* With `nodes` NULL the scan only checks and counts. Node 0 stands for the file. A number that
      * cJSON is to read is left as NaN. */
     json_t *nodes;
-    buffer_t strict;
+    char *strict;
 
     size_t value_count;
+    size_t strict_bytes;
+    size_t opened_at;  /* what strict_bytes was after the latest opening bracket */
     size_t text_bytes; /* enough for all the keys and texts */
 } json_scan_t;
 

@@ -39,10 +39,25 @@ bool level_add_cells(job_t *job, level_t *level, level_layer_t *layer, uint64_t 
     return true;
 }
 
+static bool allows_entities(job_t *job, const level_t *level, size_t count, place_t place) {
+    return count <= LEVEL_MOST_ENTITIES - level->entities.count ||
+           job_error(job, place, "the level has more than the limit of %zu entities; split it",
+                     LEVEL_MOST_ENTITIES);
+}
+
+bool level_expect_entities(job_t *job, level_t *level, size_t count, place_t place) {
+    if (!allows_entities(job, level, count, place)) {
+        return false;
+    }
+    if (level->entities.count == 0) {
+        level->entities.items = ARENA_NEW(&job->arena, level_entity_t, count);
+        level->entities.capacity = count;
+    }
+    return true;
+}
+
 level_entity_t *level_add_entity(job_t *job, level_t *level, const char *type_name, place_t place) {
-    if (level->entities.count == LEVEL_MOST_ENTITIES) {
-        job_error(job, place, "the level has more than the limit of %zu entities; split it",
-                  LEVEL_MOST_ENTITIES);
+    if (!allows_entities(job, level, 1, place)) {
         return NULL;
     }
     level_entity_t *entity = LIST_PUSH(&job->arena, &level->entities);

@@ -13,7 +13,7 @@
 
 /* For one level. */
 #define LEVEL_MOST_CELLS ((size_t)1 << 26)
-#define LEVEL_MOST_ENTITIES ((size_t)1 << 20)
+#define LEVEL_MOST_ENTITIES ((size_t)1 << 19)
 #define LEVEL_MOST_LAYERS ((size_t)1 << 16)
 #define LEVEL_MOST_SIDE ((int64_t)1 << 24) /* of a layer in cells, or of a tile in pixels */
 #define LEVEL_MOST_NAME_BYTES 1024U        /* of a setting's name, with its dots */
@@ -123,6 +123,9 @@ level_layer_t *level_add_layer(job_t *job, level_t *level, const char *name, uin
 /* Gives the layer its size, and cells of 0. */
 bool level_add_cells(job_t *job, level_t *level, level_layer_t *layer, uint64_t width,
                      uint64_t height);
+
+/* Checks the limit for `count` more, and makes room for them if they are the first. */
+bool level_expect_entities(job_t *job, level_t *level, size_t count, place_t place);
 
 /* In no layer. */
 level_entity_t *level_add_entity(job_t *job, level_t *level, const char *type_name, place_t place);

@@ -46,9 +46,11 @@ def save(name, document):
     return name
 
 
-def medians(*command):
-    runs = [subprocess.check_output([PROBE, *command]).split() for _ in range(RUNS)]
-    return [statistics.median(map(float, column)) for column in zip(*runs)]
+def measure(source):
+    """levelc's milliseconds and KiB, and cJSON's milliseconds."""
+    ours = subprocess.check_output([PROBE, "run", LEVELC, "-t", "n64", "--entities", "types.json",
+                                    "-o", "out.lvl", source])
+    return [float(word) for word in (ours + subprocess.check_output([PROBE, "parse", source])).split()]
 
 
 def instructions(function, *command):
@@ -73,16 +75,14 @@ def compiling():
     save("types.json", TYPES)
     for pair in [[("Five layers of 256x256", 256, 256, 0), ("Ten times the cells", 640, 1024, 0)],
                  [("10,000 entities", 8, 8, 10000), ("Ten times the entities", 8, 8, 100000)]]:
-        first = None
-        for label, *size in pair:
-            source = save("in.json", generated(*size))
-            time, peak = medians("run", LEVELC, "-t", "n64", "--entities", "types.json",
-                                 "-o", "out.lvl", source)
-            (parse,) = medians("parse", source)
-            growth = f"x{time / first[0]:.1f}, x{peak / first[1]:.1f}" if first else ""
+        sources = [save(f"{i}.json", generated(*size)) for i, (_, *size) in enumerate(pair)]
+        # In turn, so that other work on the machine falls on all alike.
+        rounds = [[measure(source) for source in sources] for _ in range(RUNS)]
+        small, large = ([statistics.median(column) for column in zip(*runs)] for runs in zip(*rounds))
+        growths = ["", f"x{large[0] / small[0]:.1f}, x{large[1] / small[1]:.1f}"]
+        for (label, *_), (time, peak, parse), growth in zip(pair, (small, large), growths):
             row(label, f"{time:.1f}", f"{peak / 1024:.0f}", f"{parse:.1f}", f"{time / parse:.2f}",
                 growth)
-            first = first or (time, peak)
 
 
 def opening(path):

@@ -208,6 +208,7 @@ class DamagedFiles(LevelTest):
         cap = {"preexec_fn": memory_cap(512)}
         self.refuses('{"layer":' + "[" * 100000, "limit of 256 deep", **cap)
         self.refuses('{"layer":[' + "0," * 2**24 + "0]}", "limit of 16777216 values", **cap)
+        self.refuses(level([], [entity()] * (2**19 + 1)), "limit of 524288 entities", **cap)
         self.refuses(level([], [entity(**{"a" * 1025: 1})]), "limit of 1024 bytes", **cap)
         os.truncate("in.json", 2**30)
         result = self.run_tool("levelc", "-t", "pc", "-o", "out.lvl", "in.json", status=1, **cap)
@@ -216,8 +217,9 @@ class DamagedFiles(LevelTest):
     def test_running_out_of_memory_is_an_error(self):
         if memory_cap(64) is None:
             self.skipTest("a sanitizer cannot run under a cap")
-        for item, count in [("0,", 2000000), ("-1,", 700000)]:  # in our arena, then in cJSON
-            self.refuses('{"layer":[' + item * count + "0]}", "memory", preexec_fn=memory_cap(64))
+        in_our_arena, in_cjson = "0," * 2000000, '"' + "a" * 17000000 + '"'
+        for items in (in_our_arena, in_cjson):
+            self.refuses('{"layer":[' + items + "]}", "memory", preexec_fn=memory_cap(64))
 
 
 class Classic(LevelTest):

@@ -140,6 +140,20 @@ START_TEST(finds_a_duplicate_among_many_keys) {
     assert_contains(test_messages(), "k57: duplicate key");
 }
 
+START_TEST(a_large_tree_reads_as_its_parts_do) {
+    buffer_t text = {.arena = &test_job()->arena};
+    buffer_t wanted = {.arena = text.arena};
+    for (int i = 0; i < 1100; i++) {
+        buffer_format(&text, "%d,\"[{\",-%d.5,{\"k\":[%d,null]},7,", i, i, i);
+        buffer_format(&wanted, "%d [{ -%d.5 (k=(%d nil)) 7 ", i, i, i);
+    }
+    const char *items = buffer_text(&text);
+    const char *parts = buffer_text(&wanted);
+    ck_assert(text_equal(
+        outline(parse(text_format(text.arena, "{\"[\":[1,[%s2],[%s3]],\"b\":4}", items, items))),
+        text_format(text.arena, "([=(1 (%s2) (%s3)) b=4)", parts, parts)));
+}
+
 START_TEST(reads_a_minified_literal) {
     const char *text = "x;\ny={a:!0,$b:!1,1:'say \"\\x41\\'',c:[.5,-.5,1e3]},z";
     size_t end = 0;
@@ -217,6 +231,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, refuses_a_zero_byte);
     tcase_add_test(tests, limits_nesting);
     tcase_add_test(tests, finds_a_duplicate_among_many_keys);
+    tcase_add_test(tests, a_large_tree_reads_as_its_parts_do);
     tcase_add_test(tests, reads_a_minified_literal);
     tcase_add_test(tests, getters_take_other_spellings);
     tcase_add_test(tests, getters_name_the_path_and_the_cause);

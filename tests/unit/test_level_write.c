@@ -149,7 +149,7 @@ START_TEST(limits_come_before_the_memory) {
     ck_assert_ptr_null(level_add_entity(job, &level, "a", NOWHERE));
     ck_assert_ptr_null(level_add_layer(job, &level, "a", KILN_LAYER_TILES, NOWHERE));
     assert_contains(test_messages(), "8193x8192 cells, which is past the limit of 67108864");
-    assert_contains(test_messages(), "1048576 entities");
+    assert_contains(test_messages(), "524288 entities");
     assert_contains(test_messages(), "65536 layers");
 }
 

@@ -58,6 +58,14 @@ static void keep_members(job_t *job, level_settings_t *settings, const json_t *o
     }
 }
 
+static size_t count_leaves(const json_t *container) {
+    size_t count = 0;
+    JSON_EACH(item, container) {
+        count += json_count(item) != 0 ? count_leaves(item) : 1;
+    }
+    return count;
+}
+
 static double size_setting(const level_entity_t *entity, const char *name) {
     const level_setting_t *setting = level_find_setting(&entity->settings, name);
     if (setting == NULL) {
@@ -90,6 +98,8 @@ static bool read_entity(const reader_t *reader, const json_t *json) {
     /* Weltmeister saves through PHP, which can turn {} into []. */
     const json_t *settings = json_member(json, "settings");
     if (json_kind(settings) != JSON_ARRAY || json_count(settings) != 0) {
+        entity->settings.capacity = count_leaves(settings);
+        entity->settings.items = ARENA_NEW(&job->arena, level_setting_t, entity->settings.capacity);
         keep_members(job, &entity->settings, json_object(job, settings), nothing);
     }
     keep_members(job, &entity->attributes, json, fields);
@@ -228,6 +238,10 @@ static void read_level(job_t *job, const json_t *root, const char *name, level_l
             continue;
         }
         const bool of_entities = text_equal(json_key(member), "entities");
+        if (of_entities &&
+            !level_expect_entities(job, reader.level, json_count(member), json_place(member))) {
+            return;
+        }
         JSON_EACH(item, json_array(job, member)) {
             if (!(of_entities ? read_entity(&reader, item) : read_layer(&reader, item))) {
                 return;
