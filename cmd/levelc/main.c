@@ -3,12 +3,33 @@
 #include "base/path.h"
 #include "common/tool.h"
 #include "level/compile.h"
+#include "level/preview/preview.h"
 
 typedef struct settings {
     level_options_t level;
     text_list_t entities;
     const char *header;
+    preview_options_t preview;
 } settings_t;
+
+static const char *parse_view(arena_t *arena, const char *text, void *field) {
+    double numbers[3];
+    if (!text_to_reals(arena, text, numbers, COUNT_OF(numbers))) {
+        return "three numbers, as X,Y,DEGREES";
+    }
+    *(preview_view_t *)field = (preview_view_t){true, numbers[0], numbers[1], numbers[2]};
+    return NULL;
+}
+
+static const char *parse_texel_bits(arena_t *arena, const char *text, void *field) {
+    (void)arena;
+    int64_t bits = 0;
+    if (!text_to_integer(text, &bits) || (bits != 4 && bits != 8 && bits != 16 && bits != 32)) {
+        return "4, 8, 16 or 32";
+    }
+    *(uint32_t *)field = (uint32_t)bits;
+    return NULL;
+}
 
 #define FIELD(name) .offset = offsetof(settings_t, name)
 
@@ -27,20 +48,45 @@ static const option_t options[] = {
      OPTION_PATH, FIELD(level.root)},
     {NULL, "--light-colours", NULL, "turn the tiles of the layer 'light' into RGBA5551 colours",
      OPTION_FLAG, FIELD(level.light_colours)},
+    {NULL, "--preview", "OUT.png", "draw the level from above; with --report, as a heat map",
+     OPTION_PATH, FIELD(preview.picture_path)},
+    {NULL, "--view", "X,Y,DEGREES", "draw it in first person instead, from that pixel; 90 is down",
+     OPTION_CUSTOM, FIELD(preview.view), .parse = parse_view},
+    {NULL, "--report", "OUT.json", "write what the frames of a 2.5D level cost", OPTION_PATH,
+     FIELD(preview.report_path)},
+    {NULL, "--max-uploads", "N", "fail if a frame needs more texture uploads", OPTION_INTEGER,
+     FIELD(preview.max_uploads), .minimum = 0, .maximum = INT32_MAX},
+    {NULL, "--directions", "N", "how many ways those two look from each cell (default: 32)",
+     OPTION_INTEGER, FIELD(preview.directions), .minimum = 4, .maximum = 1024},
+    {NULL, "--texel-bits", "N", "of the sheets, for the report's bytes (default: by the target)",
+     OPTION_CUSTOM, FIELD(preview.texel_bits), .parse = parse_texel_bits},
 };
 
+static bool is_folder(const char *path) {
+    return path_names_folder(path) || os_file_info(path).kind == OS_FOLDER;
+}
+
 static bool writes_into_folder(const tool_call_t *call) {
-    return path_names_folder(call->output) || os_file_info(call->output).kind == OS_FOLDER;
+    return is_folder(call->output);
 }
 
 /* A level's name comes from its file, and must not lead out of the folder. */
-static const char *file_name_for(arena_t *arena, const char *name) {
+static const char *file_name_for(arena_t *arena, const char *name, const char *extension) {
     buffer_t safe = {.arena = arena};
     for (const uint8_t *at = (const uint8_t *)name; *at != 0; at++) {
         buffer_add_u8(&safe, *at < ' ' || strchr("/\\:", *at) != NULL ? '_' : *at);
     }
-    buffer_add_text(&safe, ".lvl");
+    buffer_add_text(&safe, extension);
     return buffer_text(&safe);
+}
+
+/* Gives a path that names a folder the level's name. */
+static void name_companion(arena_t *arena, const char **path, const char *name,
+                           const char *extension, uint32_t *flags) {
+    if (*path != NULL && is_folder(*path)) {
+        *path = path_join(arena, *path, file_name_for(arena, name, extension));
+        *flags |= OUTPUT_CREATE_FOLDERS;
+    }
 }
 
 static void compile_level(job_t *job, const tool_call_t *call, const level_options_t *chosen,
@@ -50,12 +96,18 @@ static void compile_level(job_t *job, const tool_call_t *call, const level_optio
         return;
     }
     const bool in_folder = writes_into_folder(call);
-    const char *path = in_folder
-                           ? path_join(&job->arena, call->output, file_name_for(&job->arena, name))
-                           : call->output;
+    const char *path =
+        in_folder ? path_join(&job->arena, call->output, file_name_for(&job->arena, name, ".lvl"))
+                  : call->output;
     job_output(job, path, file, in_folder ? OUTPUT_CREATE_FOLDERS : 0);
     job_note(job, IN_FILE(path), "%zu layers, %zu cells and %zu entities in %zu bytes",
              level->layers.count, level->cell_count, level->entities.count, file.size);
+
+    preview_options_t preview = ((const settings_t *)call->settings)->preview;
+    preview.output_flags = in_folder ? OUTPUT_CREATE_FOLDERS : 0;
+    name_companion(&job->arena, &preview.picture_path, name, ".png", &preview.output_flags);
+    name_companion(&job->arena, &preview.report_path, name, ".report.json", &preview.output_flags);
+    level_preview(job, level, chosen, file, &preview);
 }
 
 static void refuse_several(job_t *job, const char *path, const level_list_t *levels) {
@@ -73,6 +125,12 @@ static void refuse_several(job_t *job, const char *path, const level_list_t *lev
               levels->count, buffer_text(&names), levels->count > MOST_NAMED ? ", ..." : "");
 }
 
+static bool companions_take_several(const tool_call_t *call) {
+    const preview_options_t *preview = &((const settings_t *)call->settings)->preview;
+    return (preview->picture_path == NULL || is_folder(preview->picture_path)) &&
+           (preview->report_path == NULL || is_folder(preview->report_path));
+}
+
 static void compile_file(job_t *job, const tool_call_t *call, const level_options_t *chosen,
                          const char *path) {
     level_list_t levels;
@@ -83,12 +141,37 @@ static void compile_file(job_t *job, const tool_call_t *call, const level_option
         refuse_several(job, path, &levels);
         return;
     }
+    if (levels.count > 1 && !companions_take_several(call)) {
+        job_error(job, IN_FILE(path),
+                  "this file has %zu levels; choose one with --level NAME, or give --preview and "
+                  "--report a folder, as DIR/",
+                  levels.count);
+        return;
+    }
     const bool by_title = levels.count > 1 || chosen->wanted != NULL;
     for (size_t i = 0; i < levels.count; i++) {
         level_t *level = &levels.items[i];
         compile_level(job, call, chosen, level,
                       by_title ? level_title(&job->arena, level) : path_stem(&job->arena, path));
     }
+}
+
+static bool preview_usage_holds(job_t *job, const tool_call_t *call) {
+    const preview_options_t *preview = &((const settings_t *)call->settings)->preview;
+    if (preview->view.given && preview->picture_path == NULL) {
+        return job_usage_error(job, "--view is for a picture; add --preview OUT.png");
+    }
+    if ((preview->directions != 0 || preview->texel_bits != 0) && !preview_measures(preview)) {
+        return job_usage_error(job, "--directions and --texel-bits need --report or --max-uploads");
+    }
+    if (preview->picture_path != NULL || preview_measures(preview)) {
+        return tool_needs_operand(job, call, "a level") &&
+               (call->operands.count == 1 || companions_take_several(call) ||
+                job_usage_error(
+                    job, "%zu levels are named; give --preview and --report a folder, as DIR/",
+                    call->operands.count));
+    }
+    return true;
 }
 
 static bool usage_holds(job_t *job, const tool_call_t *call) {
@@ -116,7 +199,7 @@ static bool usage_holds(job_t *job, const tool_call_t *call) {
 
 static void run(job_t *job, const tool_call_t *call) {
     const settings_t *settings = call->settings;
-    if (!usage_holds(job, call)) {
+    if (!preview_usage_holds(job, call) || !usage_holds(job, call)) {
         return;
     }
     level_options_t chosen = settings->level;
@@ -147,6 +230,7 @@ int main(int argc, char **argv) {
     static const char *const usages[] = {"-t TARGET [OPTION]... -o OUT.lvl LEVEL",
                                          "-t TARGET [OPTION]... -o DIR/ LEVEL...",
                                          "--entities PATH --header OUT.h", NULL};
+    static const settings_t defaults = {.preview.max_uploads = PREVIEW_NO_BUDGET};
     static const tool_t tool = {
         .name = "levelc",
         .summary = "compile levels of Weltmeister, Tiled and LDtk for a console",
@@ -154,6 +238,7 @@ int main(int argc, char **argv) {
         .options = options,
         .option_count = COUNT_OF(options),
         .settings_size = sizeof(settings_t),
+        .defaults = &defaults,
         .compiles = true,
         .warning_areas = AREA_LEVEL,
         .run = run,

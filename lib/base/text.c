@@ -57,6 +57,18 @@ bool text_to_real(const char *text, double *value) {
     return is_made_of(text, "+-0123456789.eE") && *end == '\0' && isfinite(*value);
 }
 
+bool text_to_reals(arena_t *arena, const char *text, double *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const size_t length = strcspn(text, ",");
+        if ((text[length] == ',') != (i + 1 < count) ||
+            !text_to_real(arena_copy(arena, text, length), &values[i])) {
+            return false;
+        }
+        text += length + 1;
+    }
+    return true;
+}
+
 size_t text_utf8_length(const char *text) {
     const uint8_t *bytes = (const uint8_t *)text;
     if (bytes[0] < 0x80) {

@@ -18,6 +18,9 @@ bool text_starts_with(const char *text, const char *prefix);
 bool text_to_integer(const char *text, int64_t *value); /* decimal */
 bool text_to_real(const char *text, double *value);
 
+/* Exactly `count` numbers, with commas between them. */
+bool text_to_reals(arena_t *arena, const char *text, double *values, size_t count);
+
 /* The bytes that the UTF-8 character at `text` takes, or 0 if it is not valid. */
 size_t text_utf8_length(const char *text);
 

@@ -60,7 +60,11 @@ bool level_import(job_t *job, const char *path, bytes_t file, const char *wanted
         if (importers[i]->recognises(&source)) {
             const size_t errors = job->error_count;
             job_note(job, IN_FILE(path), "read as %s's", importers[i]->editor);
+            size_t added = levels->count;
             importers[i]->run(job, &source, levels);
+            for (; added < levels->count; added++) {
+                levels->items[added].editor = importers[i]->editor;
+            }
             return job->error_count == errors;
         }
     }

@@ -102,7 +102,8 @@ typedef struct level_entity {
 } level_entity_t;
 
 typedef struct level {
-    const char *name; /* in the editor; NULL or "" if it has none there */
+    const char *name;   /* in the editor; NULL or "" if it has none there */
+    const char *editor; /* as its importer names it; level_import() sets this */
     uint32_t schema_hash;
     LIST(level_layer_t) layers;
     LIST(level_entity_t) entities;

@@ -1,1 +1,1 @@
-kiln_add_library(terrain kiln_image)
+kiln_add_library(terrain kiln_image kiln_view)

@@ -116,7 +116,6 @@ kiln_status kiln_scene_from_classic(kiln_scene *scene, const kiln_classic *level
     scene->width = level->width;
     scene->height = level->height;
     scene->cell_width = scene->cell_height = cell_size;
-    scene->light_is_rgba5551 = true;
     for (uint32_t i = 0; i < KILN_PLANE_COUNT; i++) {
         scene->planes[i].cells = level->layers[i];
         scene->planes[i].width = level->width;

@@ -68,7 +68,8 @@ typedef struct kiln_scene {
  * do not lie on one grid, or span more than KILN_SCENE_MAX_SIDE cells. */
 kiln_status kiln_scene_from_level(kiln_scene *scene, const kiln_level *level);
 
-/* The same, but that this layout does not record the size of a cell in pixels. */
+/* The same. This layout records neither the size of a cell in pixels nor what the light holds: set
+ * light_is_rgba5551 afterwards if the level was compiled with --light-colours. */
 kiln_status kiln_scene_from_classic(kiln_scene *scene, const kiln_classic *level,
                                     uint32_t cell_size);
 

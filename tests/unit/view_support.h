@@ -28,6 +28,7 @@ static inline kiln_scene open_scene(uint32_t width, uint32_t height) {
     }
     kiln_scene scene;
     ck_assert_int_eq(kiln_scene_from_classic(&scene, &level, 64), KILN_OK);
+    scene.light_is_rgba5551 = true;
     return scene;
 }
 
