@@ -22,7 +22,7 @@ typedef struct index_plane {
 /* A side that grows is interpolated linearly, and one that shrinks is averaged. */
 level_plane_t resample_levels(arena_t *arena, level_plane_t plane, uint32_t width, uint32_t height);
 
-/* The same for red, green and blue. Alpha is ignored, and the image must be opaque. */
+/* The same for red, green and blue. The image must be opaque. */
 image_t resample_colours(arena_t *arena, image_t image, uint32_t width, uint32_t height);
 
 /* Makes up no index: each new cell takes, of those that it covers, the one whose colour is nearest

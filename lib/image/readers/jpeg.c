@@ -158,8 +158,13 @@ static bool read_scan(jpeg_t *jpeg, bytes_t segment) {
         across = count == 1 ? component->across : 1;
         down = count == 1 ? component->down : 1;
     }
-    return skip_scan_data(jpeg, divide_up(jpeg->width * across, 8 * jpeg->most_across) *
-                                    divide_up(jpeg->height * down, 8 * jpeg->most_down));
+    const uint32_t units = divide_up(jpeg->width * across, 8 * jpeg->most_across) *
+                           divide_up(jpeg->height * down, 8 * jpeg->most_down);
+    const size_t start = jpeg->at;
+    /* A block's mean takes at least a bit, so a small file cannot make us decode a huge picture. */
+    return skip_scan_data(jpeg, units) &&
+           (!needs_dc || jpeg->at - start >= units / 8 ||
+            reading_damaged(jpeg->reading, "its pixel data is truncated"));
 }
 
 static bool read_segment(jpeg_t *jpeg, uint8_t marker, bytes_t segment) {
