@@ -136,7 +136,7 @@ class EntitiesTest(ToolTest):
             KILN_SETTING(target, entity[])
             KILN_SETTING(locked, bool)
         """
-        self.write("doors.h", declarations)
+        self.write("doors.h", declarations + "\n")
         self.write("a.json", level(("door", {"target": {"1": "k"}, "locked": "true"}),
                                    ("key", {"name": "k"})))
         self.constants("doors.h")

@@ -187,6 +187,21 @@ START_TEST(mistakes_are_named) {
 }
 END_TEST
 
+/* Under the sanitizers, this shows that no reader passes the end of its tokens. */
+START_TEST(a_half_saved_file_is_read_or_refused) {
+    static const char *const paths[] = {TESTDATA "/fuzz/entities/declared.c",
+                                        TESTDATA "/fuzz/entities/inferred.c"};
+    bytes_t whole = {0};
+    ck_assert(job_read(test_job(), paths[_i], NOWHERE, 4096, &whole));
+    for (size_t size = 0; size <= whole.size; size++) {
+        const size_t errors = test_job()->error_count;
+        const schema_t *schema = try_parse(arena_copy(&test_job()->arena, whole.data, size));
+        ck_assert((schema == NULL) == (test_job()->error_count != errors));
+        ck_assert(schema != NULL || size != whole.size);
+    }
+}
+END_TEST
+
 static uint32_t id_of(const schema_t *schema, const char *name) {
     const schema_type_t *type = schema_find_type(schema, &test_job()->arena, name);
     return type != NULL ? type->id : 0;
@@ -246,6 +261,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, declarations_are_read, 0, COUNT_OF(schemas));
     tcase_add_loop_test(tests, settings_are_inferred_from_their_use, 0, COUNT_OF(bodies));
     tcase_add_loop_test(tests, mistakes_are_named, 0, COUNT_OF(mistakes));
+    tcase_add_loop_test(tests, a_half_saved_file_is_read_or_refused, 0, 2);
     tcase_add_test(tests, each_engine_finds_the_spelling_of_the_other);
     tcase_add_test(tests, the_hash_follows_all_that_decides_a_level);
     tcase_add_test(tests, classic_needs_one_type_for_a_name);
