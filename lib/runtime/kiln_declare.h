@@ -33,9 +33,9 @@
 /* KILN_SETTING(name, type), with an optional `= default` after the type and an optional description
  * as a third argument. It belongs to the KILN_ENTITY above it, or else to its file's entity type.
  *
- * Types are int, float, bool, string, colour and entity; `int[]` is a list. Defaults are written as
- * 3, -0.5, true, "text", "#ff8000" and {1, 2}. A level that leaves the setting out gets its
- * default.
+ * Types are int, float, bool, string, colour, entity, and any for a setting to be kept as it is
+ * written; `int[]` is a list. Defaults are written as 3, -0.5, true, "text", "#ff8000" and {1, 2}.
+ * A level that leaves the setting out gets its default.
  */
 #define KILN_SETTING(...)
 

@@ -174,6 +174,25 @@ class EntitiesTest(ToolTest):
         for command in COMPILERS:
             self.compile(command, "-fsyntax-only", "both.c")
 
+    def test_tiled_objects_need_no_class_and_keep_their_references(self):
+        self.write("a.c", "KILN_ENTITY(door) KILN_SETTING(key, entity) KILN_SETTING(size.x, int)")
+        key = {"name": "key", "type": "object", "value": 7}
+        note = {"name": "note", "type": "string", "value": "true"}
+        objects = [
+            {"id": 3, "type": "door", "x": 0, "y": 0, "width": 24, "height": 8, "properties": [key]},
+            {"id": 5, "name": "spot", "x": 0, "y": 0, "properties": [note]},
+            {"id": 7, "name": "spot", "x": 8, "y": 0},
+        ]
+        self.write("a.tmj", {
+            "type": "map", "orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 8,
+            "tileheight": 8, "tilesets": [],
+            "layers": [{"type": "objectgroup", "name": "things", "objects": objects}],
+        })
+        self.ok("levelc", "-t", "wii", "--entities", "a.c", "-o", "a.lvl", "a.tmj")
+        self.assertEqual(
+            [entity["settings"] for entity in self.dump("a.lvl")["entities"]],
+            [{"key": 2, "size.x": 24}, {"name": "spot", "note": "true"}, {"name": "spot"}])
+
     def test_awkward_names_stay_text(self):
         settings = dict.fromkeys(AWKWARD, "int")
         self.write("a.json", {"types": [{"name": "a", "settings": settings}]})
@@ -257,7 +276,7 @@ class EntitiesTest(ToolTest):
         def one(**members):
             return {"types": [{"name": "a", **members}]}
 
-        kinds = ["int", "float", "bool", "string", "colour", "color", "entity"]
+        kinds = ["int", "float", "bool", "string", "colour", "color", "entity", "any"]
         good = [
             {"$schema": "x", "description": "d", "types": []},
             one(width=1.5, height=0, description="d"),

@@ -109,11 +109,11 @@ static const char *const bodies[][2] = {
     {"json_t *v; if ((v = " GET("a") ")) { json_bool(v); } v = " GET("b") "; f(v->string);",
      " a#2:bool b#3:string"},
     {"json_t *v = " GET("a") "; v = json_value_for_key(v, \"b\"); json_bool(v);", " a.b#2:bool"},
-    {"json_t *v = " GET("a") "; v = other(); json_bool(v); json_bool(self->v);", " a#2:unknown"},
+    {"json_t *v = " GET("a") "; v = other(); json_bool(v); json_bool(self->v);", " a#2:any"},
     {"json_t *v = " GET("a") "; json_number(json_value_at(v, 0)); json_number(&v->values[1]);",
      " a#2:float[]"},
-    {"json_number(json_value_for_key(json_value_at(" GET("a") ", 0), \"x\"));", " a#2:unknown"},
-    {"json_number(" GET("a") "); json_string(" GET("a") ");", " a#2:unknown"},
+    {"json_number(json_value_for_key(json_value_at(" GET("a") ", 0), \"x\"));", " a#2:any"},
+    {"json_number(" GET("a") "); json_string(" GET("a") ");", " a#2:any"},
     {"int n = json_number(" GET("a") "); f(json_number(" GET("a") "));", " a#2:float"},
     {"entity_by_name(json_string(" GET("a") ")); json_string(" GET("a") ");", " a#2:string"},
     {"number_or(s, \"a\", 1); number_or(" GET("b") ", KEY, 2);", " a#2:float b.k#3:float"},
@@ -189,8 +189,8 @@ END_TEST
 
 /* Under the sanitizers, this shows that no reader passes the end of its tokens. */
 START_TEST(a_half_saved_file_is_read_or_refused) {
-    static const char *const paths[] = {TESTDATA "/fuzz/entities/declared.c",
-                                        TESTDATA "/fuzz/entities/inferred.c"};
+    static const char *const paths[] = {TESTDATA "/fuzz/entities/declared.txt",
+                                        TESTDATA "/fuzz/entities/inferred.txt"};
     bytes_t whole = {0};
     ck_assert(job_read(test_job(), paths[_i], NOWHERE, 4096, &whole));
     for (size_t size = 0; size <= whole.size; size++) {

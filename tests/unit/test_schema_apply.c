@@ -9,7 +9,7 @@ static const char game[] = "KILN_ENTITY(door, 16, 32)\n"
                            "KILN_SETTING(target, entity[]) KILN_SETTING(stops, int[])\n"
                            "KILN_ENTITY(test_tube)\n"
                            "KILN_SETTING(count, int = 3) KILN_SETTING(stops, int[] = {1, 2})\n"
-                           "KILN_ENTITY(zone) KILN_SETTING(size.x, int)";
+                           "KILN_ENTITY(zone) KILN_SETTING(size.x, int) KILN_SETTING(path, any)";
 
 static bytes_t bytes_of(const char *text) {
     return (bytes_t){(const uint8_t *)text, strlen(text)};
@@ -87,6 +87,8 @@ static const char *const conversions[][3] = {
     {"EntityTestTube", "", "2:count=3 8:stops[]=1 8:stops[]=2"},
     {"test_tube", "'stops': [], 'count': null", "8:stops[]=null 2:count=3"},
     {"test_tube", "'count': 0, 'stops': [9]", "2:count=0 8:stops[]=9"},
+    {"zone", "'path': [{'x': '1'}, {'x': 2}]", "0:path.0.x='1' 0:path.1.x=2"},
+    {"zone", "'path': 'true'", "10:path='true'"},
     {"", "'any': 'true'", "0:any='true'"},
 };
 

@@ -24,9 +24,9 @@ static void define(arena_t *arena, c_definitions_t *definitions, size_t file_ind
                    c_definition_t definition, bool is_macro) {
     map_t *reaches[] = {&definitions->by_file[file_index], &definitions->anywhere};
     for (size_t i = 0; i < COUNT_OF(reaches); i++) {
-        const size_t first =
+        size_t first = 0;
+        if (definitions->all.count == 0 || !map_find(reaches[i], definition.name->text, &first)) {
             map_add(arena, reaches[i], definition.name->text, definitions->all.count);
-        if (first == definitions->all.count) {
             *LIST_PUSH(arena, &definitions->all) = definition;
         } else if (conflict(&definitions->all.items[first], &definition, is_macro)) {
             definitions->all.items[first].is_ambiguous = true;

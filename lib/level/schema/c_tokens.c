@@ -189,15 +189,15 @@ static void read_tokens(tokenizer_t *tokenizer) {
 /* Each kind is paired apart, so that a brace doubled by an #ifdef spoils no round bracket. */
 static void pair_brackets(arena_t *arena, token_list_t *tokens, const char *opening,
                           const char *closing) {
-    LIST(c_token_t *) open = {0};
-    for (c_token_t *token = tokens->items; token != tokens->items + tokens->count; token++) {
-        if (token->kind == C_END) {
+    LIST(size_t) open = {0};
+    for (size_t i = 0; i < tokens->count; i++) {
+        if (tokens->items[i].kind == C_END) {
             open.count = 0;
-        } else if (c_is(token, opening)) {
-            *LIST_PUSH(arena, &open) = token;
-        } else if (c_is(token, closing) && open.count != 0) {
-            c_token_t *partner = open.items[--open.count];
-            partner->span = (uint32_t)(token - partner);
+        } else if (c_is(&tokens->items[i], opening)) {
+            *LIST_PUSH(arena, &open) = i;
+        } else if (c_is(&tokens->items[i], closing) && open.count != 0) {
+            const size_t partner = open.items[--open.count];
+            tokens->items[partner].span = (uint32_t)(i - partner);
         }
     }
 }

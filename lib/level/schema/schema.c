@@ -94,10 +94,9 @@ uint32_t schema_setting_id(arena_t *arena, schema_t *schema, const char *name) {
 
 bool schema_add_default(job_t *job, place_t place, schema_setting_t *setting, typed_value_t given) {
     schema_value_t value = {0};
-    if (setting->type == KILN_TYPE_ENTITY) {
-        return job_error(job, place,
-                         "'%s' cannot have a default, since each level has its own entities",
-                         setting->name);
+    if (setting->type == KILN_TYPE_ENTITY || setting->type == KILN_TYPE_NONE) {
+        return job_error(job, place, "'%s' cannot have a default, since its type is %s",
+                         setting->name, schema_type_name(setting->type));
     }
     if (!schema_convert(&job->arena, given, setting->type, &value)) {
         return job_error(job, place, "the default of '%s' is %s, but must be %s", setting->name,
@@ -221,8 +220,8 @@ static bool check_agreement(job_t *job, const schema_type_t *first, const schema
     const schema_setting_t *earlier = schema_find_setting(first, setting->name);
     if (setting->type == KILN_TYPE_NONE) {
         return job_error(job, setting->place,
-                         "the code does not show the type of '%s', which the classic layout needs; "
-                         "declare it with KILN_SETTING",
+                         "'%s' may be of any type, but the classic layout needs one; declare it "
+                         "with that type, or use --layout kiln",
                          setting->name);
     }
     if (earlier->type == setting->type || earlier->type == KILN_TYPE_NONE) {

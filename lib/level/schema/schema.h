@@ -25,7 +25,7 @@ typedef struct schema_value {
 typedef struct schema_setting {
     const char *name;
     uint32_t id;
-    kiln_type type; /* of each item, if it is a list; none if the code does not show it */
+    kiln_type type; /* of each item, if it is a list; none stands for `any` */
     bool is_list;
     LIST(schema_value_t) defaults; /* none, one, or a list's items */
     const char *description;       /* "" if it has none */

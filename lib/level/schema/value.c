@@ -116,7 +116,7 @@ static const struct {
     const char *description;
     converter_t *convert;
 } types[] = {
-    [KILN_TYPE_NONE] = {"unknown", "anything", NULL},
+    [KILN_TYPE_NONE] = {"any", "anything", NULL},
     [KILN_TYPE_INT] = {"int", "an int (a whole number of 32 bits)", to_int},
     [KILN_TYPE_FLOAT] = {"float", "a float (a number up to 3.4e38)", to_float},
     [KILN_TYPE_BOOL] = {"bool", "a bool (true, false, 1 or 0)", to_bool},
@@ -144,17 +144,18 @@ bool schema_parse_type(job_t *job, place_t place, const char *text, schema_setti
     setting->is_list = length > 2 && text_equal(text + length - 2, "[]");
     const char *name = arena_copy(&job->arena, text, setting->is_list ? length - 2 : length);
     suggestion_t suggestion = {.word = text_equal_any_case(name, "color") ? "colour" : name};
-    for (uint32_t type = KILN_TYPE_INT; type < COUNT_OF(types); type++) {
+    for (uint32_t type = 0; type < COUNT_OF(types); type++) {
         if (text_equal_any_case(suggestion.word, types[type].name)) {
             setting->type = (kiln_type)type;
             return true;
         }
         suggestion_offer(&suggestion, types[type].name);
     }
-    return job_error(job, place,
-                     "'%s' is not a type: those are int, float, bool, string, colour and entity, "
-                     "with [] after one for a list%s",
-                     text, suggestion_hint(&job->arena, &suggestion));
+    return job_error(
+        job, place,
+        "'%s' is not a type: those are int, float, bool, string, colour, entity and any, "
+        "with [] after one for a list%s",
+        text, suggestion_hint(&job->arena, &suggestion));
 }
 
 const char *schema_type_name(kiln_type type) {
