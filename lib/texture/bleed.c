@@ -64,18 +64,29 @@ image_t bleed(arena_t *arena, const image_t *image, uint8_t visible_from) {
 }
 
 bool bleed_has_plain_background(const image_t *images, size_t count) {
+    enum {
+        MOST_COLOURS = 16,
+        LEAST_TEXELS_EACH = 4
+    };
+    uint32_t colours[MOST_COLOURS];
+    size_t colour_count = 0;
     size_t hidden = 0;
-    uint32_t background = 0;
     for (const image_t *image = images; image < images + count; image++) {
         for (size_t i = 0; i < image_area(image); i++) {
             if (image->pixels[i].a != 0) {
                 continue;
             }
-            if (hidden++ != 0 && colour_key(image->pixels[i]) != background) {
+            size_t at = 0;
+            while (at < colour_count && colours[at] != colour_key(image->pixels[i])) {
+                at++;
+            }
+            if (at == MOST_COLOURS) {
                 return false;
             }
-            background = colour_key(image->pixels[i]);
+            colours[at] = colour_key(image->pixels[i]);
+            colour_count += at == colour_count;
+            hidden++;
         }
     }
-    return hidden > 1;
+    return hidden != 0 && hidden >= LEAST_TEXELS_EACH * colour_count;
 }

@@ -26,8 +26,8 @@ rgba_t bleed_mean(const colour_sum_t *sum);
  * that of all the edges. Alpha is unchanged. */
 image_t bleed(arena_t *arena, const image_t *image, uint8_t visible_from);
 
-/* Whether the transparent texels are a plain background: several, and all of one colour. If not,
- * their colours may be meant. */
+/* Whether the transparent texels are a few flat colours, as editors leave them. If not, their
+ * colours may be meant. */
 bool bleed_has_plain_background(const image_t *images, size_t count);
 
 #endif

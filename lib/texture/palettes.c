@@ -212,30 +212,49 @@ static void make_maps(const planner_t *planner, const user_t *users, planned_pal
     }
 }
 
-/* A palette that someone made is left as it is, but for a colour key in a picture's own. */
-static bool wants_bleeding(const texture_options_t *options, bool keeps_indices) {
-    if (options->bleed != BLEED_AUTO) {
-        return options->bleed == BLEED_ON;
-    }
-    return options->fixed_palette.count == 0 && (!keeps_indices || options->sheet.key.a != 0);
-}
-
 /* One entry must do for every edge, so it gets their mean. */
-static void bleed_palette(const planner_t *planner, const user_t *users, palette_t *palette) {
-    if (!has_transparent_entry(palette)) {
-        return;
-    }
-    const uint8_t visible_from =
-        bleed_visible_from(planner->fitting.grid, planner->fitting.alpha_threshold);
+static rgba_t edge_colour(const user_t *users, uint8_t visible_from) {
     colour_sum_t edges = {0};
     for (const user_t *user = users; user != NULL; user = user->next) {
         bleed_add_edges(&user->sheet->tiles[user->tile], visible_from, &edges);
     }
-    /* The maps keep the colours that they were made from. */
+    return bleed_mean(&edges);
+}
+
+static rgba_t a_hidden_colour(const user_t *users, uint8_t visible_from) {
+    for (const user_t *user = users; user != NULL; user = user->next) {
+        const image_t *tile = &user->sheet->tiles[user->tile];
+        for (size_t i = 0; i < image_area(tile); i++) {
+            if (tile->pixels[i].a < visible_from) {
+                return tile->pixels[i];
+            }
+        }
+    }
+    return (rgba_t){0};
+}
+
+/* The quantiser bleeds its own transparent entry. A palette that someone made is left as it is,
+ * but for a colour key in a picture's own. */
+static void colour_transparent_entries(const planner_t *planner, const user_t *users,
+                                       bool keeps_indices, palette_t *palette) {
+    const texture_options_t *options = planner->options;
+    const bool is_fixed = options->fixed_palette.count != 0;
+    const bool is_fitted = !is_fixed && !keeps_indices;
+    const bool bleeds = options->bleed == BLEED_AUTO
+                            ? is_fitted || (!is_fixed && options->sheet.key.a != 0)
+                            : options->bleed == BLEED_ON;
+    if (bleeds == is_fitted || !has_transparent_entry(palette)) {
+        return;
+    }
+    const uint8_t visible_from =
+        bleed_visible_from(planner->fitting.grid, planner->fitting.alpha_threshold);
+    const rgba_t colour =
+        snap(planner, (bleeds ? edge_colour : a_hidden_colour)(users, visible_from));
+    /* A copy, since the maps keep the colours that they were made from. */
     *palette = snapped(planner, palette->colours, palette->count);
     for (uint32_t i = 0; i < palette->count; i++) {
         if (palette->colours[i].a == 0) {
-            palette->colours[i] = snap(planner, bleed_mean(&edges));
+            palette->colours[i] = colour;
         }
     }
 }
@@ -297,9 +316,8 @@ bool palettes_plan(job_t *job, const sheet_t *sheets, size_t sheet_count,
     for (uint32_t i = 0; i < set.count; i++) {
         plan->palettes[i].palette = set.palettes[i];
         make_maps(&planner, users[i], &plan->palettes[i]);
-        if (wants_bleeding(options, plan->keeps_indices)) {
-            bleed_palette(&planner, users[i], &plan->palettes[i].palette);
-        }
+        colour_transparent_entries(&planner, users[i], plan->keeps_indices,
+                                   &plan->palettes[i].palette);
     }
     store_palettes(&planner, plan);
     return true;

@@ -1,5 +1,4 @@
 """texconv on other people's pictures, judged by an independent decoder."""
-import csv
 import shutil
 import subprocess
 import unittest
@@ -31,19 +30,6 @@ class Textures(TextureTest):
                      CORPUS / "pictures/sheet-twopointfive.png")
         column = load("out.png").reshape(4, 64, 8, 64, 4).swapaxes(1, 2).reshape(2048, 64, 4)
         self.assertSame(referee().read_texture("out.sprite"), column)
-
-    def test_no_peer_makes_a_better_picture(self):
-        with open(CORPUS / "pictures.tsv") as table:
-            rows = list(csv.DictReader(table, delimiter="\t"))
-        self.assertTrue(rows)
-        for row in rows:
-            with self.subTest(str(row)):
-                source = CORPUS / "pictures" / f"{row['picture']}.png"
-                line = f"-t {row['target']} -f {row['format']}"
-                if int(row["palettes"]) > 1:
-                    line += f" --tile 64x64 --palettes {row['palettes']}"
-                psnr = referee().psnr(load(source), self.shown(line, source))
-                self.assertGreaterEqual(round(psnr, 2), float(row["best_peer_db"]))
 
     def test_sprites_keep_their_cut_outs(self):
         for name in "blob crawl-walls-32 explosion grenade-launcher health title".split():

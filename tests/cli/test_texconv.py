@@ -260,7 +260,8 @@ class Alpha(TextureTest):
         self.picture([[RED, hidden, hidden, hidden, BLUE, hidden, GREEN]])
         self.assertSame(self.shown("-t pc -f rgba32")[0, [1, 2, 3, 5]],
                         [(255, 0, 0, 0), (64, 64, 128, 0), (0, 0, 255, 0), (0, 128, 128, 0)])
-        self.assertSame(self.shown("-t n64 -f rgba16 --bleed off")[0, 1], hidden)
+        for name in ("rgba16", "ci4"):
+            self.assertSame(self.shown(f"-t n64 -f {name} --bleed off")[0, 1], hidden)
         self.indexed([[0, 1]], [MAGENTA, RED], transparency=0)
         self.assertSame(self.shown("-t n64 -f ci4 --bleed on")[0, 0], (255, 0, 0, 0))
 
