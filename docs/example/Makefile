@@ -22,9 +22,13 @@ else
 
 # Assets
 
+# Assembly builds faster than C, but macOS and Windows do not take it.
+PACK := build/$(TARGET)/assets.$(if $(filter Linux,$(shell uname)),s,c)
+
 KILN_TARGET := $(TARGET)
-KILN_BUILD := build/$(TARGET)
+KILN_OUT := build/$(TARGET)
 KILN_ENTITIES := src/entities
+KILN_PACKS := $(PACK)
 include kiln.mk
 
 # 64x64 tiles of 4 bits fill the N64's texture memory exactly, beside 16 palettes.
@@ -37,45 +41,43 @@ LEVELC_FLAGS := --root . --light-colours
 TEXCONV_FLAGS := --tile 64x64 $(TEXTURE_$(TARGET))
 KILNPAK_FLAGS := --compress lz4 --store .lvl --store .tex --budget 2M
 
-# The GNU assembler is the quickest way in; elsewhere, set PACK_SOURCE=c.
-PACK_SOURCE ?= $(if $(filter Linux,$(shell uname)),s,c)
-PACK := $(KILN_BUILD)/assets.$(PACK_SOURCE)
-
 assets: $(PACK)
-$(PACK): $(addprefix $(KILN_BUILD)/,level.lvl tiles.tex sprites.tex island.terrain)
-$(KILN_BUILD)/island.terrain: assets/height.gif assets/colour.gif
-$(KILN_BUILD)/assets.h: $(PACK) ;
+$(PACK): $(addprefix $(KILN_OUT)/,level.lvl tiles.tex sprites.tex island.terrain)
+$(KILN_OUT)/island.terrain: assets/height.gif assets/colour.gif
+$(KILN_OUT)/assets.h: $(PACK) ;
 
 # The game, with the loader and the view library compiled in
 
 SOURCE_FOLDERS := src src/entities $(KILN)/lib/runtime $(KILN)/lib/view
 SOURCES := $(wildcard $(addsuffix /*.c,$(SOURCE_FOLDERS)))
-OBJECTS := $(addprefix $(KILN_BUILD)/objects/,$(notdir $(SOURCES:.c=.o)) assets.o)
+OBJECTS := $(addprefix $(KILN_OUT)/objects/,$(notdir $(SOURCES:.c=.o)) assets.o)
 vpath %.c $(SOURCE_FOLDERS)
 
 CFLAGS ?= -O2 -Wall -Wextra
-GAME_FLAGS := -std=c99 -MMD -MP -Isrc -I$(KILN_BUILD) $(addprefix -I$(KILN)/,formats lib/runtime lib/view)
+GAME_FLAGS := -std=c99 -MMD -MP -Isrc -I$(KILN_OUT) $(addprefix -I$(KILN)/,formats lib/runtime lib/view)
 ifeq ($(TARGET)$(shell pkg-config --exists sdl2 && echo -sdl2),pc-sdl2)
 GAME_FLAGS += -DWITH_SDL2 $(shell pkg-config --cflags sdl2)
 GAME_LIBS := $(shell pkg-config --libs sdl2)
 endif
 
-game: $(KILN_BUILD)/game
-$(KILN_BUILD)/game: $(OBJECTS)
+game: $(KILN_OUT)/game
+$(KILN_OUT)/game: $(OBJECTS)
 	$(CC) $(LDFLAGS) -o $@ $^ $(GAME_LIBS)
 
-$(KILN_BUILD)/objects/assets.o: $(PACK)
+$(KILN_OUT)/objects/assets.o: $(PACK)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -c -o $@ $<
 
-$(KILN_BUILD)/objects/%.o: %.c | $(KILN_BUILD)/entities.h $(KILN_BUILD)/assets.h
+$(KILN_OUT)/objects/%.o: %.c | $(KILN_OUT)/entities.h $(KILN_OUT)/assets.h
 	@mkdir -p $(@D)
 	$(CC) $(GAME_FLAGS) $(CFLAGS) -c -o $@ $<
 
+-include $(OBJECTS:.o=.d)
+
 play: game
-	@$(KILN_BIN)levelc $(kiln_entities) $(LEVELC_FLAGS) -t $(TARGET) --watch -o $(KILN_BUILD)/live.lvl assets/level.json & \
+	@$(KILN_BIN)levelc $(kiln_entities) $(LEVELC_FLAGS) -t $(TARGET) --watch -o $(KILN_OUT)/live.lvl assets/level.json & \
 	trap "kill $$!" EXIT; trap exit INT TERM; \
-	$(KILN_BUILD)/game --level $(KILN_BUILD)/live.lvl --frames $(KILN_BUILD)
+	$(KILN_OUT)/game --level $(KILN_OUT)/live.lvl --frames $(KILN_OUT)
 
 .PHONY: assets game play
 

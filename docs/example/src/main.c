@@ -73,9 +73,9 @@ static bool tour(game *state, const char *folder) {
         uint32_t steps;
     } legs[] = {
         {{0}, 1},
-        {{.forward = 1}, 80},
-        {{.turn = -1}, 9},
+        {{.forward = 1}, 110},
         {{.forward = 1}, 600}, /* until a wall stops it */
+        {{.turn = 1}, 90},
         {{.change_mode = true}, 1},
         {{.forward = 1}, 150},
     };
