@@ -1,4 +1,4 @@
-"""Real Tiled and LDtk files: the corpus, and the example maps that come with Tiled."""
+"""Real Tiled and LDtk files, beyond the counts of corpus_levels.py, and Tiled's own example maps."""
 import collections
 import csv
 import gzip
@@ -33,6 +33,14 @@ def stacks(tiles, size):
     }
 
 
+def drawn(layer):
+    """(x, y, tile, flips, alpha) in the order that a game draws them."""
+    size, width = layer["tile_width"], layer["width"]
+    flips = layer.get("flips") or [0] * len(layer["cells"])
+    cells = [(i % width * size, i // width * size, tile, flips[i], 255) for i, tile in enumerate(layer["cells"]) if tile]
+    return cells + [(p["x"], p["y"], p["tile"], p.get("flips", 0), p.get("alpha", 255)) for p in layer.get("placed", [])]
+
+
 @needs_shared
 class Corpus(ToolTest):
     def compile(self, name):
@@ -42,21 +50,12 @@ class Corpus(ToolTest):
         self.assertNotIn("unknown-field", result.stderr)
         return {level["name"]: level for level in map(self.dump, folder.iterdir())}
 
-    def test_every_row_matches(self):
-        table = rows("tiled/") + rows("ldtk/")
-        self.assertEqual(len(table), 51)
-        for row in table:
-            if row["file"] == LACKS_A_TEMPLATE:
-                continue
-            with self.subTest(row["file"]):
-                levels = self.compile(row["file"]).values()
-                layers = [layer for level in levels for layer in level["layers"]]
-                tiles = [cell for layer in layers for cell in layer.get("cells", []) if cell]
-                tiles += [placed["tile"] for layer in layers for placed in layer.get("placed", [])]
-                found = [len(levels), sum(len(level["entities"]) for level in levels), len(tiles), sum(tiles)]
-                self.assertEqual(found, [int(row[key]) for key in ("levels", "entities", "tiles", "tile_sum")])
+    def test_every_field_of_tiled_is_known(self):
+        for row in rows("tiled/"):
+            if row["file"] != LACKS_A_TEMPLATE:
+                self.assertTrue(self.compile(row["file"]))
 
-    def test_a_missing_template_is_named(self):
+    def test_each_missing_template_is_named(self):
         self.fails("levelc", "-t", "n64", "-o", "city.lvl", CORPUS / LACKS_A_TEMPLATE, says=["cone.tx", "collectable.tx"])
 
     def test_ldtk_tiles_are_drawn_in_the_order_of_the_editor(self):
@@ -76,14 +75,6 @@ class Corpus(ToolTest):
                     self.assertTrue(stacks(drawn(ours[name]), size) == stacks(theirs, size), (row["file"], name))
                     compared += 1
         self.assertEqual(compared, 81)
-
-
-def drawn(layer):
-    """(x, y, tile, flips, alpha) in the order that a game draws them."""
-    size, width = layer["tile_width"], layer["width"]
-    flips = layer.get("flips") or [0] * len(layer["cells"])
-    cells = [(i % width * size, i // width * size, tile, flips[i], 255) for i, tile in enumerate(layer["cells"]) if tile]
-    return cells + [(p["x"], p["y"], p["tile"], p.get("flips", 0), p.get("alpha", 255)) for p in layer.get("placed", [])]
 
 
 @unittest.skipUnless(shutil.which("tiled") and TILED_EXAMPLES.is_dir(), "Debian's tiled package is absent")

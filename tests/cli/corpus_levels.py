@@ -64,11 +64,9 @@ class Levels(ToolTest):
         self.assertTrue(rows())
         for row in rows():
             path = CORPUS / row["file"]
-            if not row["file"].startswith("weltmeister/"):
-                continue
             with self.subTest(row["file"]):
-                if not row["levels"].isdigit():
-                    self.fails("levelc", "-t", "n64", "-o", "out.lvl", path, says=".tx")
+                if path.name == "example-city.tmj":
+                    self.fails("levelc", "-t", "n64", "-o", "out.lvl", path, says="cone.tx")
                     continue
                 levels = self.compile(path, "n64")
                 self.assertTrue(levels == self.compile(path, "pc"), "the targets differ")

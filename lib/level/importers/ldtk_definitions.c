@@ -3,6 +3,9 @@
 
 #include "level/importers/ldtk.h"
 
+/* Of a definition, which is searched again for each entity or layer that uses it. */
+#define MOST_MEMBERS 256U
+
 static const field_t tileset_fields[] = {
     {"embedAtlas", "built_in", FIELD_TEXT, 0, NULL},
     {0},
@@ -21,6 +24,11 @@ static void index_records(ldtk_t *ldtk, const json_t *records, ldtk_index_t *ind
     job_t *job = ldtk->job;
     JSON_EACH(record, json_array(job, records)) {
         const json_t *uid = json_require(job, json_object(job, record), "uid");
+        if (json_count(record) > MOST_MEMBERS) {
+            json_error(job, record, "the definition has more than the limit of %u members",
+                       MOST_MEMBERS);
+            return;
+        }
         map_add(ldtk->arena, &index->positions, json_text(job, uid, ""), index->records.count);
         *LIST_PUSH(ldtk->arena, &index->records) = record;
     }

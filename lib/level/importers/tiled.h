@@ -87,6 +87,8 @@ typedef struct tiled {
     LIST(struct tiled_template *) templates;
     LIST(tiled_file_t) files;
     map_t file_indices, tileset_indices, template_indices; /* by tiled_identity() */
+    text_list_t identities;
+    map_t identity_indices; /* by the path from the map's folder */
     size_t template_depth;
     LIST(tiled_object_id_t) object_ids;
     uint32_t next_object_id;

@@ -9,7 +9,15 @@ static const char *named_path(tiled_t *tiled, const tiled_file_t *from, const js
 }
 
 const char *tiled_identity(tiled_t *tiled, const tiled_file_t *from, const json_t *source) {
-    return intake_path(tiled->arena, tiled->map_folder, named_path(tiled, from, source));
+    const char *relative = named_path(tiled, from, source);
+    const size_t index =
+        map_add(tiled->arena, &tiled->identity_indices, relative, tiled->identities.count);
+    if (index == tiled->identities.count) {
+        const char *path = path_join(tiled->arena, tiled->map_folder, relative);
+        const char *identity = os_real_path(tiled->arena, path);
+        *LIST_PUSH(tiled->arena, &tiled->identities) = identity;
+    }
+    return tiled->identities.items[index];
 }
 
 static bool has_type(const json_t *root, const char *type) {

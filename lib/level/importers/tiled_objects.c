@@ -77,7 +77,7 @@ static tiled_object_t template_object(tiled_t *tiled, const tiled_file_t *from,
             job_error(tiled->job, json_place(source),
                       "the template '%s' includes itself, through a circle of templates; detach "
                       "one of them",
-                      identity);
+                      json_text(tiled->job, source, ""));
         }
         return tiled->templates.items[index]->object;
     }

@@ -75,12 +75,34 @@ static void join_tiles(tiled_t *tiled, tiled_tileset_t *tileset) {
     tileset->tiles.count = last + 1;
 }
 
+/* Before Tiled 1.2, the tiles' properties and their types were in two objects of their own. */
+static void read_old_properties(tiled_t *tiled, tiled_tileset_t *tileset, const json_t *by_id) {
+    const json_t *types_by_id =
+        json_object(tiled->job, json_member(tileset->file.root, "tilepropertytypes"));
+    if (!intake_count(&tiled->intake, json_count(types_by_id), tileset->result.place)) {
+        return;
+    }
+    const json_t **types = ARENA_NEW(tiled->arena, const json_t *, json_count(types_by_id));
+    map_t indices = {0};
+    JSON_EACH(entry, types_by_id) {
+        types[map_add(tiled->arena, &indices, json_key(entry), indices.count)] = entry;
+    }
+    JSON_EACH(values, by_id) {
+        size_t index = 0;
+        const bool has_types = map_find(&indices, json_key(values), &index);
+        tiled_tile_t tile = read_tile(tiled, tileset, NULL);
+        tile.id = read_id(tiled, values);
+        tile.properties =
+            tiled_read_properties(tiled, &tileset->file, values, has_types ? types[index] : NULL);
+        *LIST_PUSH(tiled->arena, &tileset->tiles) = tile;
+    }
+}
+
 void tiled_read_tiles(tiled_t *tiled, tiled_tileset_t *tileset) {
     job_t *job = tiled->job;
     const json_t *records = json_member(tileset->file.root, "tiles");
     records = json_kind(records) == JSON_OBJECT ? records : json_array(job, records);
     const json_t *old_values = json_object(job, json_member(tileset->file.root, "tileproperties"));
-    const json_t *old_types = json_member(tileset->file.root, "tilepropertytypes");
     if (!intake_count(&tiled->intake, json_count(records) + json_count(old_values),
                       tileset->result.place)) {
         return;
@@ -90,13 +112,7 @@ void tiled_read_tiles(tiled_t *tiled, tiled_tileset_t *tileset) {
         tile.id = read_id(tiled, record);
         *LIST_PUSH(tiled->arena, &tileset->tiles) = tile;
     }
-    JSON_EACH(values, old_values) {
-        tiled_tile_t tile = read_tile(tiled, tileset, NULL);
-        tile.id = read_id(tiled, values);
-        tile.properties = tiled_read_properties(tiled, &tileset->file, values,
-                                                json_member(old_types, json_key(values)));
-        *LIST_PUSH(tiled->arena, &tileset->tiles) = tile;
-    }
+    read_old_properties(tiled, tileset, old_values);
     if (tileset->tiles.count != 0) {
         join_tiles(tiled, tileset);
     }

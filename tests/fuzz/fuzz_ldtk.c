@@ -1,0 +1,9 @@
+/* The LDtk importer. */
+#include "importer.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    fuzz_importer(&ldtk_importer, (bytes_t){data, size});
+    return 0;
+}
