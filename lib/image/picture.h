@@ -35,7 +35,7 @@ typedef struct picture {
 
     /* NULL unless one palette serves every frame. Then pixel n of frame f is
      * palette[indices[f * width * height + n]]. Unused entries are there too. */
-    const uint8_t *indices;
+    uint8_t *indices;
     rgba_t *palette;
     uint32_t palette_count;
 

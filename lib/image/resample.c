@@ -15,8 +15,8 @@ static taps_t taps_for(uint32_t cell, uint32_t from, uint32_t to) {
         /* The new cell's centre, from the centre of the first old one, a whole turn on. */
         const uint32_t unit = 2 * to;
         const uint64_t centre = (uint64_t)(2 * cell + 1 + unit) * from - to;
-        const uint32_t beyond = (uint32_t)(centre % unit);
-        return (taps_t){(uint32_t)(centre / unit % from), 2, unit - beyond, 0, beyond, unit};
+        const uint32_t before = (uint32_t)(centre / unit), beyond = (uint32_t)(centre % unit);
+        return (taps_t){before < from ? before : before - from, 2, unit - beyond, 0, beyond, unit};
     }
     /* Counted so that an old cell is `to` long, and a new one `from`. */
     const uint32_t start = cell * from, end = start + from;

@@ -27,9 +27,7 @@ bool animation_check_patch(const reading_t *reading, size_t frame, const patch_t
 }
 
 uint8_t *animation_indices(const picture_t *picture, size_t frame) {
-    /* They are const only to those who are handed the picture. */
-    uint8_t *indices = (uint8_t *)picture->indices;
-    return indices != NULL ? indices + frame * image_area(picture->frames) : NULL;
+    return picture->indices != NULL ? picture->indices + frame * image_area(picture->frames) : NULL;
 }
 
 void animation_begin_frame(const picture_t *picture, size_t frame, const patch_t *patch,

@@ -132,7 +132,7 @@ static bool scan_blocks(gif_t *gif) {
         }
         if (*block == BLOCK_TRAILER) {
             gif->has_trailer = true;
-            return gif->frame_count != 0 || reading_damaged(gif->reading, "it has no frames");
+            return true;
         }
         if (*block == BLOCK_FRAME) {
             if (!scan_frame(gif)) {
@@ -277,7 +277,13 @@ static bool unpack(gif_t *gif) {
 
 static bool read_gif(const reading_t *reading) {
     gif_t gif = {.reading = reading, .coming = {.transparent = NO_INDEX}};
-    if (!scan(&gif) || !reading_begin(reading, gif.width, gif.height, gif.frame_count)) {
+    if (!scan(&gif)) {
+        return false;
+    }
+    if (gif.frames.count == 0) {
+        return reading_damaged(reading, "it has no frames");
+    }
+    if (!reading_begin(reading, gif.width, gif.height, gif.frame_count)) {
         return false;
     }
     add_palette_if_shared(&gif);

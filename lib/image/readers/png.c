@@ -102,7 +102,7 @@ static bool read_transparency(png_t *png, bytes_t contents) {
     }
     encoding->has_key = true;
     for (size_t c = 0; c < 3; c++) {
-        const uint16_t sample = load_be16(contents.data + 2 * (c % encoding->channels));
+        const uint16_t sample = load_be16(contents.data + (encoding->type == PNG_RGB ? 2 * c : 0));
         encoding->key[c] = (uint16_t)(sample & ((1U << encoding->depth) - 1));
     }
     return true;
@@ -241,41 +241,48 @@ static rgba_t blend(rgba_t over, rgba_t under) {
                     (uint8_t)((sum + 127) / 255)};
 }
 
-static bool draw_patch(const png_t *png, size_t number, const png_target_t *source) {
+/* Gives an indexed patch its pixels. */
+static bool colour_patch(const png_t *png, size_t number, const png_target_t *source) {
+    const picture_t *picture = png->reading->picture;
+    const patch_t *patch = &png->frames.items[number].patch;
+    for (uint32_t at = 0; source->indices != NULL && at < patch->width * patch->height; at++) {
+        const uint8_t index = source->indices[at];
+        if (index >= picture->palette_count) {
+            return reading_bad_index(png->reading, number, patch->x + at % patch->width,
+                                     patch->y + at / patch->width, index, picture->palette_count);
+        }
+        source->pixels[at] = picture->palette[index];
+    }
+    return true;
+}
+
+static void draw_patch(const png_t *png, size_t number, const png_target_t *source) {
     const picture_t *picture = png->reading->picture;
     const png_frame_t *frame = &png->frames.items[number];
     rgba_t *pixels = picture->frames[number].pixels;
-    uint8_t *indices = animation_indices(picture, number);
     size_t from = 0;
     for (uint32_t y = frame->patch.y; y < frame->patch.y + source->height; y++) {
         for (uint32_t x = frame->patch.x; x < frame->patch.x + source->width; x++, from++) {
-            const uint8_t index = indices != NULL ? source->indices[from] : 0;
-            if (indices != NULL && index >= picture->palette_count) {
-                return reading_bad_index(png->reading, number, x, y, index, picture->palette_count);
-            }
-            const rgba_t colour = indices != NULL ? picture->palette[index] : source->pixels[from];
+            const rgba_t colour = source->pixels[from];
             if (frame->blends && colour.a == 0) {
                 continue;
             }
             const size_t to = (size_t)y * png->width + x;
             pixels[to] = frame->blends && colour.a != 255 ? blend(colour, pixels[to]) : colour;
-            if (indices != NULL) {
-                indices[to] = index;
+            if (source->indices != NULL) {
+                picture->indices[number * image_area(picture->frames) + to] = source->indices[from];
             }
         }
     }
-    return true;
 }
 
 static bool read_animation(const png_t *png) {
     const reading_t *reading = png->reading;
     picture_t *picture = reading->picture;
     const size_t area = image_area(picture->frames);
-    png_target_t source = {0};
+    png_target_t source = {.pixels = ARENA_NEW(reading->scratch, rgba_t, area)};
     if (add_palette(png) != NULL) {
         source.indices = ARENA_NEW(reading->scratch, uint8_t, area);
-    } else {
-        source.pixels = ARENA_NEW(reading->scratch, rgba_t, area);
     }
     backdrop_t backdrop = {0};
     for (size_t number = 0; number < png->frames.count; number++) {
@@ -285,9 +292,10 @@ static bool read_animation(const png_t *png) {
         picture->delays[number] = png->frames.count > 1 ? frame->delay : 0;
         animation_begin_frame(picture, number, &frame->patch, &backdrop);
         if (!png_read_pixels(reading, &png->encoding, frame->span, &source) ||
-            !draw_patch(png, number, &source)) {
+            !colour_patch(png, number, &source)) {
             return false;
         }
+        draw_patch(png, number, &source);
     }
     animation_settle_indices(picture, NO_INDEX);
     return true;
