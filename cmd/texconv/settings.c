@@ -46,11 +46,12 @@ static bool find_container(job_t *job, const tool_call_t *call, conversion_t *co
                                "or .bin, or in / for a folder, or give --container",
                                call->output);
     }
+    container = container != NULL ? container : container_at(0);
     if (by_name != NULL && by_name != container) {
         return job_usage_error(job, "--container %s does not agree with '%s'", container->name,
                                call->output);
     }
-    conversion->container = container = container != NULL ? container : container_at(0);
+    conversion->container = container;
     return container->platform == 0 || container->platform == conversion->texture.platform ||
            job_usage_error(job, "a .%s is for %s, not %s; write a .tex", container->name,
                            container->platform == KILN_PLATFORM_N64 ? "n64" : "gc and wii",

@@ -48,12 +48,15 @@ static bool find_grid(job_t *job, const picture_t *picture, const sheet_options_
     }
     *grid = (extent_t){tiles_along(picture->width, sheet->width, options),
                        tiles_along(picture->height, sheet->height, options)};
-    return (grid->width != 0 && grid->height != 0) ||
-           job_error(job, IN_FILE(picture->path),
-                     "a %ux%u picture does not divide into %ux%u tiles: its %s does not suit; "
-                     "check --tile, --margin (%u) and --spacing (%u)",
-                     picture->width, picture->height, sheet->width, sheet->height,
-                     grid->width == 0 ? "width" : "height", options->margin, options->spacing);
+    if (grid->width != 0 && grid->height != 0) {
+        return true;
+    }
+    job_error(job, IN_FILE(picture->path),
+              "a %ux%u picture does not divide into %ux%u tiles: its %s does not suit; "
+              "check --tile, --margin (%u) and --spacing (%u)",
+              picture->width, picture->height, sheet->width, sheet->height,
+              grid->width == 0 ? "width" : "height", options->margin, options->spacing);
+    return false;
 }
 
 static bool share_a_palette(const picture_t *pictures, size_t count) {

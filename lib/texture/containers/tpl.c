@@ -157,7 +157,7 @@ static bool write_tpl(job_t *job, const texture_t *texture, const container_opti
     for (uint32_t tile = 0; tile < texture->tile_count; tile++) {
         images[tile] = (tpl_image_t){.texture = texture, .tile = tile, .sampling = sampling};
     }
-    bytes_t file;
+    bytes_t file = {0};
     if (!tpl_write(job, images, texture->tile_count, &file)) {
         return false;
     }
