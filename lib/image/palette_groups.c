@@ -272,7 +272,7 @@ static void find_groups(job_t *job, const survey_t *tiles, size_t tile_count,
                         sketch_t *sketches) {
     /* For palettes of 16 entries; larger ones cost more a breath, and get fewer. */
     static const uint32_t breaths[] = {
-        [EFFORT_FAST] = 0, [EFFORT_DEFAULT] = 6, [EFFORT_BEST] = 200};
+        [EFFORT_FAST] = 0, [EFFORT_DEFAULT] = 16, [EFFORT_BEST] = 200};
     const uint32_t breath_count =
         breaths[options->effort] * 16 / clamp(options->entries, 16, UINT32_MAX);
     const uint32_t capacity =
