@@ -57,7 +57,7 @@ const json_t *json_first(const json_t *container);
 const json_t *json_next(const json_t *item);
 
 #define JSON_EACH(item, container)                                                                 \
-    for (const json_t *item = json_first(container); (item) != NULL; (item) = json_next(item))
+    for (const json_t *(item) = json_first(container); (item) != NULL; (item) = json_next(item))
 
 /* A member's name; NULL for any other value. */
 const char *json_key(const json_t *member);

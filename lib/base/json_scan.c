@@ -289,11 +289,10 @@ static bool scan_word(json_scan_t *scan, json_t *node) {
     return expected(scan, "a value");
 }
 
-/* While only counting, it gives `spare`. */
-static inline json_t *new_node(json_scan_t *scan, json_t *parent, json_t *spare) {
+static inline json_t *new_node(json_scan_t *scan, json_t *parent) {
     scan->value_count++;
     if (scan->nodes == NULL) {
-        return spare;
+        return &scan->spare;
     }
     json_t *node = &scan->nodes[scan->value_count];
     node->line = scan->line;
@@ -340,8 +339,7 @@ static bool scan_container(json_scan_t *scan, json_t *container, uint32_t depth)
                              "the file has more than the limit of %zu values; split it",
                              JSON_MOST_VALUES);
         }
-        json_t spare;
-        json_t *node = new_node(scan, container, &spare);
+        json_t *node = new_node(scan, container);
         if (!(is_object ? scan_member(scan, node, depth + 1) : scan_item(scan, node, depth + 1))) {
             return false;
         }
@@ -372,9 +370,8 @@ static bool scan_value(json_scan_t *scan, json_t *node, uint32_t depth) {
 }
 
 bool json_scan(json_scan_t *scan) {
-    json_t spare;
     skip_space(scan);
-    if (!scan_value(scan, new_node(scan, scan->nodes, &spare), 0)) {
+    if (!scan_value(scan, new_node(scan, scan->nodes), 0)) {
         return false;
     }
     if (scan->is_script) {

@@ -23,6 +23,7 @@ typedef struct json_scan {
      * cJSON is to read is left as NaN. */
     json_t *nodes;
     char *strict;
+    json_t spare; /* stands in for every node while counting */
 
     size_t value_count;
     size_t strict_bytes;

@@ -39,7 +39,8 @@ void classic_set_byte_order(uint8_t *file, size_t size, const schema_t *schema, 
     if (present == order) {
         return;
     }
-    cursor_t cursor = {file, 0, size, present == KILN_BIG_ENDIAN};
+    cursor_t cursor = {.size = size, .is_big_endian = present == KILN_BIG_ENDIAN};
+    cursor.file = file;
     uint32_t entities = turn(&cursor, 2);
     turn(&cursor, 2);
     for (; entities > 0; entities--) {
