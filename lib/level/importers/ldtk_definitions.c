@@ -30,6 +30,7 @@ static void index_records(ldtk_t *ldtk, const json_t *records, ldtk_index_t *ind
             return;
         }
         map_add(ldtk->arena, &index->positions, json_text(job, uid, ""), index->records.count);
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
         *LIST_PUSH(ldtk->arena, &index->records) = record;
     }
 }

@@ -89,6 +89,7 @@ static tiled_object_t template_object(tiled_t *tiled, const tiled_file_t *from,
     }
     tiled_template_t *entry = ARENA_NEW(tiled->arena, tiled_template_t, 1);
     *entry = (tiled_template_t){blank_object, true};
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
     *LIST_PUSH(tiled->arena, &tiled->templates) = entry;
     map_add(tiled->arena, &tiled->template_indices, identity, index);
     *entry = (tiled_template_t){read_template(tiled, from, source), false};

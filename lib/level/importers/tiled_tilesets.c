@@ -157,6 +157,7 @@ static tiled_tileset_t *add_tileset(tiled_t *tiled, const tiled_file_t *from,
         map_add(tiled->arena, &tiled->tileset_indices, tiled_identity(tiled, from, source),
                 tiled->tilesets.count);
     }
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
     *LIST_PUSH(tiled->arena, &tiled->tilesets) = tileset;
     return tileset;
 }
