@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "texconv/settings.h"
+#include "texconv/stand_in.h"
 
 static const char *parse_palettes(arena_t *arena, const char *text, void *field) {
     int64_t count = PALETTES_EACH;
@@ -115,6 +116,8 @@ static const option_t options[] = {
      .choices = filters},
     {NULL, "--preview", "OUT.png", "write what the console will show; DIR/ for several textures",
      OPTION_PATH, FIELD(preview)},
+    {NULL, "--as", NULL, "as the first argument: take that tool's arguments, and write its files",
+     OPTION_CHOICE, FIELD(stand_in), .minimum = 1, .choice_at = stand_in_name},
 };
 
 /* `given` itself, or if it is a folder the file there that is named after `input`. */
@@ -127,6 +130,11 @@ static const char *output_path(arena_t *arena, const char *given, const char *in
 }
 
 static void run(job_t *job, const tool_call_t *call) {
+    const uint32_t stand_in = ((const settings_t *)call->settings)->stand_in;
+    if (stand_in != 0) {
+        job_usage_error(job, "--as %s must come first", stand_in_name(stand_in - 1));
+        return;
+    }
     conversion_t conversion;
     if (!tool_needs_target(job, call) || !tool_needs_output(job, call) ||
         !tool_needs_operand(job, call, "a picture") || !settings_resolve(job, call, &conversion)) {
@@ -155,6 +163,7 @@ int main(int argc, char **argv) {
     static const char *const usages[] = {
         "-t TARGET [OPTION]... -o OUT.tex|OUT.sprite|OUT.tpl|OUT.bin PICTURE...",
         "-t TARGET [OPTION]... -o DIR/ PICTURE...",
+        "--as mksprite|gxtexconv THEIR ARGUMENTS...",
         NULL,
     };
     static const tool_t tool = {
@@ -168,5 +177,6 @@ int main(int argc, char **argv) {
         .warning_areas = AREA_PICTURE | AREA_TEXTURE,
         .run = run,
     };
-    return tool_main(&tool, argc, argv);
+    int status = 0;
+    return stand_in_run(argc, argv, &status) ? status : tool_main(&tool, argc, argv);
 }

@@ -17,6 +17,7 @@ typedef struct settings {
     uint32_t sprite_version;
     const char *preview;
     uint32_t compress;
+    uint32_t stand_in; /* only if --as came too late for stand_in_run() */
 } settings_t;
 
 enum {

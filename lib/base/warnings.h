@@ -10,7 +10,9 @@ enum {
     AREA_TEXTURE = 2,
     AREA_TERRAIN = 4,
     AREA_LEVEL = 8,
-    AREA_PACK = 16
+    AREA_PACK = 16,
+    AREA_MKSPRITE = 32,
+    AREA_GXTEXCONV = 64
 };
 
 /* clang-format off */
@@ -20,10 +22,16 @@ enum {
     \
     /* Textures */ \
     WARNING(LOAD_BLOCK, AREA_TEXTURE, "load-block", "an N64 tile of a size that one LOAD_BLOCK gets wrong") \
-    WARNING(MIPMAP_FIT, AREA_TEXTURE, "mipmap-fit", "mipmap levels left out because TMEM is full") \
+    WARNING(MIPMAP_FIT, AREA_TEXTURE | AREA_MKSPRITE, "mipmap-fit", "mipmap levels left out because TMEM is full") \
     WARNING(PALETTE_BANKS, AREA_TEXTURE, "palette-banks", "more palettes than the N64 has TLUT banks") \
-    WARNING(ALPHA_LOST, AREA_TEXTURE, "alpha-lost", "transparency in a format that has none") \
+    WARNING(ALPHA_LOST, AREA_TEXTURE | AREA_MKSPRITE | AREA_GXTEXCONV, "alpha-lost", "transparency in a format that has none") \
     WARNING(DELAYS_LOST, AREA_TEXTURE, "delays-lost", "an animation in a container that cannot hold its delays") \
+    \
+    /* Standing in for the SDKs' tools */ \
+    WARNING(NO_EFFECT, AREA_MKSPRITE | AREA_GXTEXCONV, "no-effect", "an option, key or line that does nothing") \
+    WARNING(FRAMES_LOST, AREA_MKSPRITE | AREA_GXTEXCONV, "frames-lost", "an animation, of which only the first frame is taken") \
+    WARNING(GREYS_MERGED, AREA_MKSPRITE, "greys-merged", "close greys that AUTO puts in I4, since I8 would not fit TMEM") \
+    WARNING(RENAMED_ID, AREA_GXTEXCONV, "renamed-id", "an id that cannot name a macro in C") \
     \
     /* Terrain */ \
     WARNING(MAP_SIZE, AREA_TERRAIN, "map-size", "a map that was cropped or scaled to the terrain's size") \

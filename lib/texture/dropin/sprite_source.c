@@ -1,0 +1,222 @@
+#include "texture/dropin/sprite_source.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "image/png_format.h"
+#include "texture/dropin/source.h"
+#include "texture/tmem.h"
+
+enum {
+    PNG_COLOUR_TYPE_AT = 25, /* in the file, which must begin with its header chunk */
+    FOUR_BIT_VALUES = 16,
+    EIGHT_BIT_VALUES = 256
+};
+
+typedef struct refused_format {
+    const char *name;
+    const char *instead;
+} refused_format_t;
+
+static const refused_format_t refused_formats[] = {
+    {"IHQ", "use CI4, which fits as many texels in TMEM, or "},
+    {"SHQ", "use CI4, which fits as many texels in TMEM, or "},
+    {"ZBUF", ""},
+    {"YUV16", "use RGBA16, or "},
+    {"UYVY", "use RGBA16, or "},
+    {"NV12", "use RGBA16, or "},
+    {"NV16", "use RGBA16, or "},
+};
+
+static const refused_format_t *refused_format(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(refused_formats); i++) {
+        if (text_equal_any_case(name, refused_formats[i].name)) {
+            return &refused_formats[i];
+        }
+    }
+    return NULL;
+}
+
+bool sprite_format_is_known(const char *name) {
+    return format_named(KILN_PLATFORM_N64, name) != NULL || refused_format(name) != NULL;
+}
+
+/* The first part between dots that names one, as in wall.ci4.png. */
+static const char *format_in_path(arena_t *arena, const char *path) {
+    while (*path != '\0') {
+        const size_t length = strcspn(path, ".");
+        const char *part = arena_copy(arena, path, length);
+        if (sprite_format_is_known(part)) {
+            return part;
+        }
+        path += length + (path[length] == '.');
+    }
+    return NULL;
+}
+
+static png_colour_type_t colour_type_of(bytes_t file, const picture_t *picture) {
+    if (text_starts_with((const char *)file.data, PNG_SIGNATURE)) {
+        return (png_colour_type_t)file.data[PNG_COLOUR_TYPE_AT];
+    }
+    return picture->indices != NULL ? PNG_INDEXED : PNG_RGBA;
+}
+
+/* Stops counting at EIGHT_BIT_VALUES. */
+static uint32_t count_colours(const image_t *image) {
+    enum {
+        SLOT_BITS = 10,
+        SLOTS = 1 << SLOT_BITS
+    };
+    uint64_t slots[SLOTS] = {0};
+    uint32_t count = 0;
+    for (size_t i = 0; i < image_area(image) && count < EIGHT_BIT_VALUES; i++) {
+        const uint64_t key = (uint64_t)colour_key(image->pixels[i]) + 1;
+        uint32_t slot = colour_hash(image->pixels[i], SLOT_BITS);
+        while (slots[slot] != 0 && slots[slot] != key) {
+            slot = (slot + 1) % SLOTS;
+        }
+        count += slots[slot] == 0;
+        slots[slot] = key;
+    }
+    return count;
+}
+
+static bool indices_fit_ci4(const picture_t *picture) {
+    for (size_t i = 0; i < image_area(picture->frames); i++) {
+        if (picture->indices[i] >= FOUR_BIT_VALUES) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool fits_tmem(kiln_format id, const picture_t *picture) {
+    return tmem_use(id, picture->width, picture->height, 1) <= tmem_limit(id);
+}
+
+/* mksprite takes I4 for any 16 greys. We do so if they all stay apart, or if a game may be relying
+ * on the texture fitting TMEM. */
+static bool greys_suit_i4(job_t *job, const picture_t *picture) {
+    bool used[EIGHT_BIT_VALUES] = {0};
+    for (size_t i = 0; i < image_area(picture->frames); i++) {
+        used[picture->frames->pixels[i].r] = true;
+    }
+    uint32_t greys = 0;
+    uint32_t left = 0;
+    int32_t previous = -1;
+    for (uint32_t i = 0; i < EIGHT_BIT_VALUES; i++) {
+        if (used[i]) {
+            const uint8_t grey = (uint8_t)i;
+            const int32_t shown = colour_snap(GRID_I4, (rgba_t){grey, grey, grey, 255}, 0).r;
+            greys++;
+            left += shown != previous;
+            previous = shown;
+        }
+    }
+    if (greys > FOUR_BIT_VALUES || left == greys) {
+        return greys <= FOUR_BIT_VALUES;
+    }
+    if (fits_tmem(KILN_N64_I8, picture) || !fits_tmem(KILN_N64_I4, picture)) {
+        return false;
+    }
+    job_warning(job, WARNING_GREYS_MERGED, IN_FILE(picture->path),
+                "I4 leaves %u of its %u greys, but I8 would not fit TMEM; choose one with --format",
+                left, greys);
+    return true;
+}
+
+static kiln_format format_for_type(png_colour_type_t type, bool is_detail) {
+    if (type == PNG_GREY || type == PNG_GREY_ALPHA) {
+        return type == PNG_GREY ? KILN_N64_I8 : KILN_N64_IA16;
+    }
+    return type == PNG_INDEXED && !is_detail ? KILN_N64_CI8 : KILN_N64_RGBA16;
+}
+
+/* A smaller format that holds the picture as well as `id`, or else that one. */
+static kiln_format narrowed(job_t *job, kiln_format id, const picture_t *picture,
+                            const sprite_source_options_t *options) {
+    if (id == KILN_N64_CI8 && picture->indices != NULL && indices_fit_ci4(picture)) {
+        return KILN_N64_CI4;
+    }
+    if (id == KILN_N64_I8 && greys_suit_i4(job, picture)) {
+        return KILN_N64_I4;
+    }
+    if (id == KILN_N64_RGBA16 && options->version != 4 && !options->is_detail) {
+        const uint32_t colours = count_colours(picture->frames);
+        if (colours < EIGHT_BIT_VALUES) {
+            return colours <= FOUR_BIT_VALUES ? KILN_N64_CI4 : KILN_N64_CI8;
+        }
+    }
+    return id;
+}
+
+/* The mksprite of version 4 narrows even a format that the path names. */
+static const texel_format_t *settle_format(job_t *job, const sprite_source_options_t *options,
+                                           const char *name, png_colour_type_t type,
+                                           const picture_t *picture) {
+    const kiln_format id = name != NULL ? format_named(KILN_PLATFORM_N64, name)->id
+                                        : format_for_type(type, options->is_detail);
+    const bool may_narrow = name == NULL || (options->format == NULL && options->version == 4);
+    return format_of(may_narrow ? narrowed(job, id, picture, options) : id);
+}
+
+/* A grey picture's intensity is its grey whatever its alpha, which mkfont relies on. */
+static void drop_alpha_of_greys(job_t *job, const picture_t *picture,
+                                const texel_format_t *format) {
+    const image_t *image = picture->frames;
+    bool is_lost = false;
+    for (const rgba_t *pixel = image->pixels; pixel < image->pixels + image_area(image); pixel++) {
+        if (pixel->r != pixel->g || pixel->g != pixel->b) {
+            return;
+        }
+        is_lost = is_lost || (pixel->a != 255 && pixel->r > pixel->a);
+    }
+    for (size_t i = 0; i < image_area(image); i++) {
+        image->pixels[i].a = 255;
+    }
+    if (is_lost) {
+        job_warning(job, WARNING_ALPHA_LOST, IN_FILE(picture->path),
+                    "it has transparent texels, and %s keeps only their grey; IA8 keeps both",
+                    format->name);
+    }
+}
+
+/* The video interface's gamma correction takes a square root, so this squares. */
+static void undo_gamma(rgba_t *colours, size_t count) {
+    for (rgba_t *colour = colours; colour < colours + count; colour++) {
+        colour->r = (uint8_t)(colour->r * colour->r >> 8);
+        colour->g = (uint8_t)(colour->g * colour->g >> 8);
+        colour->b = (uint8_t)(colour->b * colour->b >> 8);
+    }
+}
+
+bool sprite_source_read(job_t *job, const sprite_source_options_t *options, sheet_t *sheet,
+                        const texel_format_t **format) {
+    const char *name =
+        options->format != NULL ? options->format : format_in_path(&job->arena, options->name);
+    const refused_format_t *refused = name != NULL ? refused_format(name) : NULL;
+    if (refused != NULL) {
+        return job_error(job, IN_FILE(options->name),
+                         "the format %s is not supported; %srun libdragon's own mksprite for this "
+                         "file",
+                         refused->name, refused->instead);
+    }
+    bytes_t file;
+    picture_t picture;
+    if (!job_read(job, options->path, NOWHERE, PICTURE_MOST_BYTES, &file) ||
+        !picture_decode(job, options->name, file, 0, &picture)) {
+        return false;
+    }
+    source_keep_first_frame(job, &picture);
+    *format = settle_format(job, options, name, colour_type_of(file, &picture), &picture);
+    if (colour_grid_info((*format)->grid)->alpha_is_grey) {
+        drop_alpha_of_greys(job, &picture, *format);
+    }
+    if (options->gamma) {
+        undo_gamma(picture.frames->pixels, image_area(picture.frames));
+        if (picture.indices != NULL) {
+            undo_gamma(picture.palette, picture.palette_count);
+        }
+    }
+    return sheet_arrange(job, &picture, 1, &(sheet_options_t){0}, sheet);
+}
