@@ -130,6 +130,7 @@ static void draw_side(const frame *view, uint32_t column, const kiln_ray *ray, k
                       axis through, axis along) {
     const int64_t gap =
         (int64_t)(through.cell + (through.direction < 0)) * KILN_ONE - through.start;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it moves along that axis */
     const int64_t depth = gap * view->fan.columns * KILN_ONE / through.direction;
     const int64_t hit = along.start + gap * along.direction / through.direction;
     uint32_t across = (uint32_t)kiln_clamp((int32_t)(hit - along.cell * KILN_ONE), 0, 0xFFFF);

@@ -105,6 +105,16 @@ class FromAbove(PreviewTest):
         self.write("level.json", {"entities": [{"type": "a", "x": 50, "y": 30}], "layer": []})
         self.assertEqual(self.preview()[30, 50, 3], 255)
 
+    def test_outlines_shapes(self):
+        points = [{"x": 0, "y": 0}, {"x": 20, "y": 0}, {"x": 20, "y": 20}]
+        shapes = [{"x": 4.5, "y": 4.5, "polyline": points}, {"x": 34.5, "y": 4.5, "polygon": points}]
+        shapes.append({"x": 64.5, "y": 4.5, "width": 20, "height": 20, "ellipse": True})
+        level = {"type": "map", "width": 6, "height": 2, "tilewidth": 16, "tileheight": 16}
+        level |= {"tilesets": [], "layers": [{"type": "objectgroup", "objects": shapes}]}
+        drawn = self.preview(level=self.write("map.tmj", level))[..., 3] != 0
+        self.assertEqual(np.flatnonzero(drawn[13]).tolist(), [24, 43, 54, 64, 84])
+        self.assertTrue(drawn[4, 5:24].all() and drawn[4, 74] and not drawn[4, 65])
+
     def test_draws_ldtk_stacks_sprites_values_and_backgrounds(self):
         def instance(name, kind, **more):
             grid = {"__cWid": 4, "__cHei": 2, "__gridSize": 16, "layerDefUid": 2}

@@ -134,7 +134,7 @@ static const image_t *find_picture(art_t *art, const level_tileset_t *named) {
     const char *identity = text_format(arena, "%x %s", key, path != NULL ? path : named->image);
     const size_t index = map_add(arena, &art->picture_indices, identity, art->pictures.count);
     if (index < art->pictures.count) {
-        return art->pictures.items[index];
+        return art->pictures.items[index].image;
     }
     image_t *image = path != NULL ? try_to_read(art->job, path) : NULL;
     if (path == NULL) {
@@ -145,7 +145,7 @@ static const image_t *find_picture(art_t *art, const level_tileset_t *named) {
     if (image != NULL && key != 0) {
         clear_colour(image, sketch_colour(key));
     }
-    *LIST_PUSH(arena, &art->pictures) = image;
+    LIST_PUSH(arena, &art->pictures)->image = image;
     return image;
 }
 

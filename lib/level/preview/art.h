@@ -13,7 +13,7 @@ typedef struct art {
     const level_t *level;
     const char *root;         /* as for sheet_find() */
     struct art_sheet *sheets; /* by tileset */
-    LIST(const image_t *) pictures;
+    LIST(stamp_t) pictures;   /* only their images count */
     map_t picture_indices;
 } art_t;
 

@@ -54,10 +54,11 @@ static void add_tileset(arena_t *arena, sheet_list_t *sheets, map_t *indices,
         text_format(arena, "%u %u %u %s", sheet.first_tile, sheet.tile_count, sheet.upload_bytes,
                     tileset->image != NULL ? tileset->image : "");
     const size_t index = map_add(arena, indices, identity, sheets->count);
-    if (index == sheets->count) {
+    if (index < sheets->count) {
+        sheets->items[index].planes |= sheet.planes;
+    } else {
         *LIST_PUSH(arena, sheets) = sheet;
     }
-    sheets->items[index].planes |= sheet.planes;
 }
 
 static void add_sheets(arena_t *arena, const level_t *level, uint32_t texel_bits, target_t target,
