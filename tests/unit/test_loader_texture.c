@@ -56,6 +56,28 @@ START_TEST(tiles_levels_and_palettes) {
 }
 END_TEST
 
+START_TEST(what_the_rdp_is_told) {
+    static const uint8_t palettes[19][32];
+    static const kiln_texture_record info = {.palette_count = 19, .palette_bytes = 32};
+    static const kiln_tile_record tiles[] = {{.palette = 15}, {.palette = 17}};
+    const kiln_texture ci4 = {&info, KILN_N64_CI4, 0, 0, 2, 1, 16, NULL, tiles, NULL, palettes[0]};
+    const kiln_n64_tlut first = kiln_n64_tlut_of(&ci4, 0);
+    const kiln_n64_tlut second = kiln_n64_tlut_of(&ci4, 1);
+    ck_assert(first.entries == palettes[0] && first.count == 256);
+    ck_assert(second.entries == palettes[16] && second.count == 48);
+    ck_assert(kiln_n64_tlut_of(&ci4, 2).entries == NULL);
+
+    const kiln_texture rgba32 = {.format = KILN_N64_RGBA32};
+    const kiln_mip tall = {.width = 12, .height = 300, .row_bytes = 48};
+    const kiln_mip thin = {.width = 1, .height = 300, .row_bytes = 8};
+    const kiln_mip wide = {.width = 1025, .height = 1, .row_bytes = 520};
+    ck_assert(kiln_n64_load_size(&ci4) == 2 && kiln_n64_load_width(&ci4, &tall) == 24);
+    ck_assert(kiln_n64_load_size(&rgba32) == 3 && kiln_n64_load_width(&rgba32, &tall) == 12);
+    ck_assert(kiln_n64_load_rows(&ci4, &tall) == 42 && kiln_n64_load_rows(&rgba32, &tall) == 85);
+    ck_assert(kiln_n64_load_rows(&rgba32, &thin) == 256 && kiln_n64_load_rows(&ci4, &wide) == 0);
+}
+END_TEST
+
 START_TEST(damaged_textures) {
     const texture_file_t file = sample();
     const kiln_status statuses[] = {
@@ -183,6 +205,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, tiles_levels_and_palettes);
+    tcase_add_test(tests, what_the_rdp_is_told);
     tcase_add_test(tests, damaged_textures);
     tcase_add_test(tests, a_texel_of_each_direct_format);
     tcase_add_test(tests, gx_blocks_and_indices);
