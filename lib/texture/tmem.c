@@ -50,7 +50,8 @@ void tmem_place_levels(kiln_format id, kiln_mip *levels, uint32_t level_count) {
         const uint32_t row_words = level->row_bytes / WORD_BYTES;
         level->n64_line = level->row_bytes / step_bytes(id);
         level->n64_dxt = dxt_of(row_words);
-        if (level->bytes > tmem_limit(id) - used) {
+        if (level->width > MOST_COLUMNS || level->height > MOST_ROWS ||
+            level->bytes > tmem_limit(id) - used) {
             continue; /* part of a large sprite, which is drawn in pieces */
         }
         level->n64_tmem = used / step_bytes(id);
