@@ -19,6 +19,10 @@ static place_t place_of(const scf_entry_t *entry) {
     return entry->place.file != NULL ? entry->place : IN_FILE(entry->path);
 }
 
+static const texel_format_t *format_of_entry(const scf_entry_t *entry) {
+    return entry->format != NULL ? entry->format : format_of(KILN_GX_RGBA8);
+}
+
 static bool read_source(job_t *job, const scf_entry_t *entry, sheet_t *sheet) {
     picture_t picture;
     if (!picture_read(job, entry->path, entry->place, 0, &picture)) {
@@ -38,6 +42,7 @@ static bool read_source(job_t *job, const scf_entry_t *entry, sheet_t *sheet) {
                   picture.width, picture.height, SCF_MOST_SIDE);
         return false;
     }
+    source_settle_intensity(job, &picture, format_of_entry(entry));
     return sheet_arrange(job, &picture, 1, &(sheet_options_t){0}, sheet);
 }
 
@@ -132,7 +137,7 @@ static bool convert_entry(job_t *job, const scf_entry_t *entry, tpl_image_t *ima
     }
     const texture_options_t options = {
         .platform = KILN_PLATFORM_GX,
-        .format = entry->format != NULL ? entry->format : format_of(KILN_GX_RGBA8),
+        .format = format_of_entry(entry),
         .palette_format = entry->palette_format,
         .bleed = BLEED_OFF,
         .most_levels = range.last + 1,

@@ -13,6 +13,24 @@ void source_keep_first_frame(job_t *job, picture_t *picture) {
     picture->frame_count = 1;
 }
 
+void source_settle_intensity(job_t *job, const picture_t *picture, const texel_format_t *format) {
+    if (!colour_grid_info(format->grid)->alpha_is_grey) {
+        return;
+    }
+    const image_t *image = picture->frames;
+    bool is_lost = false;
+    for (rgba_t *pixel = image->pixels; pixel < image->pixels + image_area(image); pixel++) {
+        /* The intensity will serve as alpha too. */
+        is_lost = is_lost || pixel->r + pixel->g + pixel->b > 3 * pixel->a;
+        pixel->a = 255;
+    }
+    if (is_lost) {
+        job_warning(job, WARNING_ALPHA_LOST, IN_FILE(picture->path),
+                    "it has transparent texels, and %s keeps only their grey; ia8 keeps both",
+                    format->name);
+    }
+}
+
 /* The old texels of a side that a new one draws on. */
 typedef struct taps {
     uint32_t first, count;

@@ -9,6 +9,7 @@
 
 enum {
     PNG_COLOUR_TYPE_AT = 25, /* in the file, which must begin with its header chunk */
+    LUMA_SCALE = 1000 * 255,
     FOUR_BIT_VALUES = 16,
     EIGHT_BIT_VALUES = 256
 };
@@ -160,25 +161,49 @@ static const texel_format_t *settle_format(job_t *job, const sprite_source_optio
     return format_of(may_narrow ? narrowed(job, id, picture, options) : id);
 }
 
-/* A grey picture's intensity is its grey whatever its alpha, which mkfont relies on. */
-static void drop_alpha_of_greys(job_t *job, const picture_t *picture,
-                                const texel_format_t *format) {
-    const image_t *image = picture->frames;
-    bool is_lost = false;
+static bool is_grey(const image_t *image) {
     for (const rgba_t *pixel = image->pixels; pixel < image->pixels + image_area(image); pixel++) {
         if (pixel->r != pixel->g || pixel->g != pixel->b) {
-            return;
+            return false;
         }
-        is_lost = is_lost || (pixel->a != 255 && pixel->r > pixel->a);
     }
+    return true;
+}
+
+/* By ITU-R BT.601, times alpha, out of LUMA_SCALE * 255. */
+static uint64_t luma_of(rgba_t colour) {
+    return (uint64_t)(299 * colour.r + 587 * colour.g + 114 * colour.b) * colour.a;
+}
+
+static void take_stretched_luma(const image_t *image) {
+    uint64_t least = UINT64_MAX;
+    uint64_t most = 0;
     for (size_t i = 0; i < image_area(image); i++) {
-        image->pixels[i].a = 255;
+        const uint64_t luma = luma_of(image->pixels[i]);
+        least = luma < least ? luma : least;
+        most = luma > most ? luma : most;
     }
-    if (is_lost) {
-        job_warning(job, WARNING_ALPHA_LOST, IN_FILE(picture->path),
-                    "it has transparent texels, and %s keeps only their grey; IA8 keeps both",
-                    format->name);
+    const uint64_t black = most > least ? least : 0;
+    const uint64_t range = most > least ? most - least : (uint64_t)LUMA_SCALE * 255;
+    for (size_t i = 0; i < image_area(image); i++) {
+        const uint8_t grey =
+            (uint8_t)(((luma_of(image->pixels[i]) - black) * 255 + range / 2) / range);
+        image->pixels[i] = (rgba_t){grey, grey, grey, 255};
     }
+}
+
+/* A game's lighting was tuned to the greys that its mksprite made, so these are the same. */
+static void make_grey(job_t *job, const picture_t *picture, const texel_format_t *format,
+                      uint32_t version) {
+    const image_t *image = picture->frames;
+    if (!format_has_alpha(format) && version != 4 && !is_grey(image)) {
+        take_stretched_luma(image);
+        return;
+    }
+    for (rgba_t *pixel = image->pixels; pixel < image->pixels + image_area(image); pixel++) {
+        pixel->g = pixel->b = pixel->r;
+    }
+    source_settle_intensity(job, picture, format);
 }
 
 /* The video interface's gamma correction takes a square root, so this squares. */
@@ -209,8 +234,8 @@ bool sprite_source_read(job_t *job, const sprite_source_options_t *options, shee
     }
     source_keep_first_frame(job, &picture);
     *format = settle_format(job, options, name, colour_type_of(file, &picture), &picture);
-    if (colour_grid_info((*format)->grid)->alpha_is_grey) {
-        drop_alpha_of_greys(job, &picture, *format);
+    if (colour_grid_info((*format)->grid)->grey) {
+        make_grey(job, &picture, *format, options->version);
     }
     if (options->gamma) {
         undo_gamma(picture.frames->pixels, image_area(picture.frames));
