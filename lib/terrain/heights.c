@@ -96,6 +96,12 @@ bool terrain_fill_heights(job_t *job, const terrain_map_t *map, const terrain_op
                          "indexed picture, or leave out --height-from index",
                          picture->kind);
     }
+    if (picture->wide_samples == NULL && options->height_range.high > UINT8_MAX) {
+        return job_error(job, IN_FILE(picture->path),
+                         "this %s has levels of 8 bits, which end at 255, and --height-range "
+                         "reaches %" PRIu32 "; lower the range, or save the map as a 16-bit PNG",
+                         picture->kind, options->height_range.high);
+    }
     const arena_mark_t mark = arena_mark(&job->arena);
     const survey_t survey = survey_map(&job->arena, map, options->height_source);
     if (survey.coloured_count != 0) {
