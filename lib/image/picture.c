@@ -38,11 +38,11 @@ static void guard_scratch(void *context) {
     attempt->scratch_lasted = arena_guard(attempt->reading.scratch, read_any_kind, attempt);
 }
 
-bool picture_decode(job_t *job, const char *path, bytes_t file, uint32_t flags,
-                    picture_t *picture) {
+static bool decode(job_t *job, const char *path, bytes_t file, uint32_t flags, picture_gate_t gate,
+                   picture_t *picture) {
     *picture = (picture_t){.path = text_copy(&job->arena, path)};
     arena_t scratch = {0};
-    attempt_t attempt = {.reading = {job, file, flags, picture, &scratch}};
+    attempt_t attempt = {.reading = {job, file, flags, gate, picture, &scratch}};
     /* Whichever arena runs out, the scratch one is freed on the way. */
     const bool lasted = arena_guard(&job->arena, guard_scratch, &attempt) && attempt.scratch_lasted;
     arena_free(&scratch);
@@ -52,11 +52,23 @@ bool picture_decode(job_t *job, const char *path, bytes_t file, uint32_t flags,
     return attempt.done;
 }
 
+bool picture_decode(job_t *job, const char *path, bytes_t file, uint32_t flags,
+                    picture_t *picture) {
+    return decode(job, path, file, flags, (picture_gate_t){0}, picture);
+}
+
 bool picture_read(job_t *job, const char *path, place_t named_at, uint32_t flags,
                   picture_t *picture) {
     bytes_t file;
     return job_read(job, path, named_at, PICTURE_MOST_BYTES, &file) &&
            picture_decode(job, path, file, flags, picture);
+}
+
+bool picture_read_gated(job_t *job, const char *path, uint32_t flags, picture_gate_t gate,
+                        picture_t *picture) {
+    bytes_t file;
+    return job_read(job, path, NOWHERE, PICTURE_MOST_BYTES, &file) &&
+           decode(job, path, file, flags, gate, picture);
 }
 
 bool picture_recognised(bytes_t file) {

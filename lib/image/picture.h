@@ -50,7 +50,20 @@ bool picture_read(job_t *job, const char *path, place_t named_at, uint32_t flags
 /* The same from memory; `path` is for messages. The result does not point into `file`. */
 bool picture_decode(job_t *job, const char *path, bytes_t file, uint32_t flags, picture_t *picture);
 
+/* A caller's own limits. `admits` sees the picture once its size and frame count are known, before
+ * memory is taken for its pixels, and reports its own error. */
+typedef struct picture_gate {
+    bool (*admits)(void *context, const picture_t *picture);
+    void *context;
+} picture_gate_t;
+
+bool picture_read_gated(job_t *job, const char *path, uint32_t flags, picture_gate_t gate,
+                        picture_t *picture);
+
 /* Whether `file` begins as a picture of a kind that we read. */
 bool picture_recognised(bytes_t file);
+
+/* If it is a known kind that we do not read, words to follow "this is", with the way out. */
+const char *picture_foreign_kind(bytes_t file);
 
 #endif

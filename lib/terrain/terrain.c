@@ -54,22 +54,6 @@ static void warn_of_transparency(job_t *job, const picture_t *picture) {
     }
 }
 
-static bool read_map(job_t *job, const char *path, uint32_t flags, terrain_map_t *map) {
-    picture_t *picture = &map->picture;
-    if (!picture_read(job, path, NOWHERE, flags, picture)) {
-        return false;
-    }
-    if (picture->frame_count > 1) {
-        return job_error(job, IN_FILE(path),
-                         "this %s has %" PRIu32
-                         " frames, and a map is one; export that frame alone",
-                         picture->kind, picture->frame_count);
-    }
-    map->used = (extent_t){used_part(picture->width), used_part(picture->height)};
-    warn_of_transparency(job, picture);
-    return true;
-}
-
 static bool check_given_size(job_t *job, extent_t size) {
     if (size.width == 0 && size.height == 0) {
         return true;
@@ -85,16 +69,51 @@ static bool check_given_size(job_t *job, extent_t size) {
                            extent_text(job, size), TERRAIN_MOST_CELLS);
 }
 
-static bool choose_size(job_t *job, const terrain_map_t *heights, const terrain_map_t *colours,
-                        extent_t *size) {
-    const extent_t a = heights->used, b = colours->used;
-    *size = (extent_t){nearest_power_of_two(a.width > b.width ? a.width : b.width),
-                       nearest_power_of_two(a.height > b.height ? a.height : b.height)};
-    return (uint64_t)size->width * size->height <= TERRAIN_MOST_CELLS ||
-           job_error(job, IN_FILE(heights->picture.path),
-                     "with %s this makes a terrain of %s, and the limit is %d cells, as in "
-                     "8192x8192; choose a smaller one with --size",
-                     colours->picture.path, extent_text(job, *size), TERRAIN_MOST_CELLS);
+/* What the maps come to so far. */
+typedef struct admission {
+    job_t *job;
+    bool size_given;
+    extent_t size;
+} admission_t;
+
+static uint32_t grown_side(uint32_t side, uint32_t map_side) {
+    const uint32_t wanted = nearest_power_of_two(used_part(map_side));
+    return wanted > side ? wanted : side;
+}
+
+static bool admits(void *context, const picture_t *picture) {
+    admission_t *admission = context;
+    job_t *job = admission->job;
+    if (picture->frame_count > 1) {
+        return job_error(job, IN_FILE(picture->path),
+                         "this %s has %" PRIu32
+                         " frames, and a map is one; export that frame alone",
+                         picture->kind, picture->frame_count);
+    }
+    if (admission->size_given) {
+        return true;
+    }
+    const extent_t size = {grown_side(admission->size.width, picture->width),
+                           grown_side(admission->size.height, picture->height)};
+    if ((uint64_t)size.width * size.height > TERRAIN_MOST_CELLS) {
+        return job_error(job, IN_FILE(picture->path),
+                         "this map brings the terrain to %s, and the limit is %d cells, as in "
+                         "8192x8192; choose a smaller size with --size",
+                         extent_text(job, size), TERRAIN_MOST_CELLS);
+    }
+    admission->size = size;
+    return true;
+}
+
+static bool read_map(admission_t *admission, const char *path, uint32_t flags, terrain_map_t *map) {
+    picture_t *picture = &map->picture;
+    if (!picture_read_gated(admission->job, path, flags, (picture_gate_t){admits, admission},
+                            picture)) {
+        return false;
+    }
+    map->used = (extent_t){used_part(picture->width), used_part(picture->height)};
+    warn_of_transparency(admission->job, picture);
+    return true;
 }
 
 /* What is done to a map to give it the terrain's size. */
@@ -154,20 +173,20 @@ static kiln_terrain_record lay_out(buffer_t *file, extent_t size) {
 }
 
 bool terrain_compile(job_t *job, const terrain_options_t *options, target_t target, bytes_t *file) {
-    extent_t size = options->size;
-    if (!check_given_size(job, size)) {
+    if (!check_given_size(job, options->size)) {
         return false;
     }
+    admission_t admission = {job, options->size.width != 0, options->size};
     terrain_map_t heights = {0}, colours = {0};
-    const bool has_heights = read_map(job, options->height_path, PICTURE_WIDE_SAMPLES, &heights);
-    const bool has_colours = read_map(job, options->colour_path, 0, &colours);
-    const bool asked_for = size.width != 0;
-    if (!has_heights || !has_colours ||
-        (!asked_for && !choose_size(job, &heights, &colours, &size))) {
+    const bool has_heights =
+        read_map(&admission, options->height_path, PICTURE_WIDE_SAMPLES, &heights);
+    const bool has_colours = read_map(&admission, options->colour_path, 0, &colours);
+    if (!has_heights || !has_colours) {
         return false;
     }
-    report_fitting(job, &heights, "height", size, asked_for);
-    report_fitting(job, &colours, "colour", size, asked_for);
+    const extent_t size = admission.size;
+    report_fitting(job, &heights, "height", size, admission.size_given);
+    report_fitting(job, &colours, "colour", size, admission.size_given);
 
     buffer_t out = {.arena = &job->arena};
     const kiln_terrain_record record = lay_out(&out, size);

@@ -1,6 +1,11 @@
 #include "texture/choose.h"
 
 #include "base/text.h"
+#include "texture/tmem.h"
+
+enum {
+    RECENT_BITS = 10
+};
 
 typedef struct survey {
     job_t *job;
@@ -27,12 +32,16 @@ static bool meets_standard(const survey_t *survey, const texel_format_t *format)
     if (format == survey->standard) {
         return true;
     }
+    uint32_t passed[1 << RECENT_BITS] = {0}; /* transparent black, which always does */
     for (const image_t *tile = survey->tiles; tile < survey->tiles + survey->tile_count; tile++) {
         for (size_t i = 0; i < image_area(tile); i++) {
-            if (error_on(survey, format, tile->pixels[i]) >
-                error_on(survey, survey->standard, tile->pixels[i])) {
+            const rgba_t texel = tile->pixels[i];
+            uint32_t *recent = &passed[colour_hash(texel, RECENT_BITS)];
+            if (*recent != colour_key(texel) &&
+                error_on(survey, format, texel) > error_on(survey, survey->standard, texel)) {
                 return false;
             }
+            *recent = colour_key(texel);
         }
     }
     return true;
@@ -93,7 +102,7 @@ static const char *reason_for(const survey_t *survey, const texel_format_t *form
             return NULL;
         }
         return format == survey->standard
-                   ? "nothing smaller holds its colours"
+                   ? "nothing smaller will do"
                    : text_format(arena, "it is grey, and loses no more than in %s",
                                  survey->standard->name);
     }
@@ -117,7 +126,7 @@ static const char *reason_for(const survey_t *survey, const texel_format_t *form
 }
 
 /* Bits, doubled so that a tie can be broken: a palette if one is preferred, else the finer form. */
-static uint64_t cost_of(const survey_t *survey, const texel_format_t *format) {
+static uint64_t size_of(const survey_t *survey, const texel_format_t *format) {
     uint64_t texels = 0;
     for (size_t i = 0; i < survey->tile_count; i++) {
         texels += image_area(&survey->tiles[i]);
@@ -129,6 +138,15 @@ static uint64_t cost_of(const survey_t *survey, const texel_format_t *format) {
         return survey->prefers_palette ? 2 * bits - 1 : 2 * (bits + palette);
     }
     return 2 * bits + (colour_grid_info(format->grid)->grey ? 0 : 1);
+}
+
+/* A palette halves TMEM, so a tile may fit only in a larger format. Those that fit come first. */
+static uint64_t cost_of(const survey_t *survey, const texel_format_t *format) {
+    const texture_options_t *options = survey->options;
+    const extent_t tile = options->sheet.tile;
+    const bool fits = options->platform != KILN_PLATFORM_N64 || tile.width == 0 ||
+                      tmem_holds(format->id, tile.width, tile.height);
+    return size_of(survey, format) + (fits ? 0 : UINT64_MAX / 2);
 }
 
 static bool is_candidate(const survey_t *survey, const texel_format_t *format) {

@@ -90,14 +90,39 @@ static bool check_palette_count(job_t *job, const texture_options_t *options, co
                            options->palettes, sheets->path);
 }
 
+typedef struct admission {
+    job_t *job;
+    const texture_options_t *options;
+    sheet_tally_t tally;
+} admission_t;
+
+static bool admits(void *context, const picture_t *picture) {
+    admission_t *admission = context;
+    return sheet_admit(admission->job, picture, &admission->options->sheet, &admission->tally) &&
+           texture_check_size(admission->job, picture->path, admission->tally.tile,
+                              admission->options);
+}
+
+static bool read_sheet(job_t *job, const texture_task_t *task, const texture_options_t *options,
+                       sheet_t *sheet) {
+    picture_t *pictures = ARENA_NEW(&job->arena, picture_t, task->input_count);
+    admission_t admission = {.job = job, .options = options};
+    for (size_t i = 0; i < task->input_count; i++) {
+        if (!picture_read_gated(job, task->inputs[i], 0, (picture_gate_t){admits, &admission},
+                                &pictures[i])) {
+            return false;
+        }
+    }
+    return sheet_arrange(job, pictures, task->input_count, &options->sheet, sheet);
+}
+
 /* Makes the textures with one format and the same palettes. */
 static void convert_together(job_t *job, const conversion_t *conversion,
                              const texture_task_t *tasks, size_t count) {
     sheet_t *sheets = ARENA_NEW(&job->arena, sheet_t, count);
     texture_t *textures = ARENA_NEW(&job->arena, texture_t, count);
     for (size_t i = 0; i < count; i++) {
-        sheet_read(job, tasks[i].inputs, tasks[i].input_count, &conversion->texture.sheet,
-                   &sheets[i]);
+        read_sheet(job, &tasks[i], &conversion->texture, &sheets[i]);
     }
     if (!job_ok(job) || !check_palette_count(job, &conversion->texture, sheets, count) ||
         !texture_encode(job, sheets, count, &conversion->texture, textures)) {
@@ -125,6 +150,7 @@ static bool read_fixed_palette(job_t *job, const char *path, texture_options_t *
     if (!palette_file_read(job, path, format_entries(format), palette)) {
         return false;
     }
+    options->fixed_palette_path = path;
     sheet_apply_alpha(&options->sheet, palette->colours, palette->count);
     return true;
 }

@@ -13,17 +13,34 @@ enum {
     MOST_BATCHES = 64 /* enough to keep threads busy, without a job for every tile */
 };
 
-static bool check_size(job_t *job, const sheet_t *sheet, const texture_options_t *options) {
-    const place_t place = IN_FILE(sheet->path);
-    if (options->platform == KILN_PLATFORM_GX &&
-        (sheet->width > GX_MOST_SIDE || sheet->height > GX_MOST_SIDE)) {
+static bool check_gx_size(job_t *job, place_t place, extent_t tile, bool has_mipmaps) {
+    if (tile.width > GX_MOST_SIDE || tile.height > GX_MOST_SIDE) {
         return job_error(job, place,
-                         "a %ux%u texture is over the GX's limit of %d texels a side; scale it "
+                         "a texture of %ux%u is over the GX's limit of %d texels a side; scale it "
                          "down, or cut it with --tile",
-                         sheet->width, sheet->height, GX_MOST_SIDE);
+                         tile.width, tile.height, GX_MOST_SIDE);
     }
-    return options->platform != KILN_PLATFORM_N64 || options->sheet.tile.width == 0 ||
-           tmem_check_tile(job, place, options->format, sheet->width, sheet->height);
+    return !has_mipmaps || (is_power_of_two(tile.width) && is_power_of_two(tile.height)) ||
+           job_error(
+               job, place,
+               "a texture of %ux%u cannot have mipmaps on the GX, which needs each side to be "
+               "a power of two; resize it, or leave out --mipmaps",
+               tile.width, tile.height);
+}
+
+bool texture_check_size(job_t *job, const char *path, extent_t tile,
+                        const texture_options_t *options) {
+    if (options->platform == KILN_PLATFORM_GX) {
+        return check_gx_size(job, IN_FILE(path), tile, options->most_levels > 1);
+    }
+    if (options->platform != KILN_PLATFORM_N64 || options->sheet.tile.width == 0 ||
+        (options->format == NULL && tmem_holds(KILN_N64_IA4, tile.width, tile.height))) {
+        return true;
+    }
+    /* Where nothing fits, the advice is for the smallest format that has colour. */
+    const texel_format_t *format =
+        options->format != NULL ? options->format : format_of(KILN_N64_CI4);
+    return tmem_check_tile(job, IN_FILE(path), format, tile.width, tile.height);
 }
 
 /* The format that holds the colours: the texels' own, or the palette's. */
@@ -44,7 +61,7 @@ static void check_alpha(job_t *job, const sheet_t *sheet, const texture_options_
 /* Sets all but the texture's palettes and texels, and makes the sheet's mipmaps. */
 static bool plan_texture(job_t *job, sheet_t *sheet, const texture_options_t *options,
                          texture_t *texture) {
-    if (!check_size(job, sheet, options)) {
+    if (!texture_check_size(job, sheet->path, (extent_t){sheet->width, sheet->height}, options)) {
         return false;
     }
     *texture = (texture_t){
@@ -54,9 +71,6 @@ static bool plan_texture(job_t *job, sheet_t *sheet, const texture_options_t *op
         .level_count = mipmap_count_levels(job, sheet, options->format, options->most_levels),
         .tile_count = sheet->tile_count,
     };
-    if (texture->level_count == 0) {
-        return false;
-    }
     check_alpha(job, sheet, options);
     texture_lay_out(texture, sheet->width, sheet->height);
     mipmap_add_levels(job, sheet, texture->level_count);
@@ -99,6 +113,10 @@ static void encode_level(job_t *job, const work_t *work, size_t tile, uint32_t l
     } else if (work->palettes->count != 0) {
         const planned_palette_t *palette = &work->palettes->palettes[texture->tiles[tile].palette];
         encoding.palette = level == 0 ? palette->map : palette->mipmap_map;
+        if (work->sheet->has_alpha && (level != 0 || work->palettes->is_fixed)) {
+            encoding.image =
+                palettes_round_alpha(&job->arena, work->palettes, palette, &encoding.image);
+        }
     }
     texture->format->encode(
         job, &encoding, work->texels + tile * texture->tile_bytes + texture->levels[level].offset);

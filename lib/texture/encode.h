@@ -24,6 +24,7 @@ typedef struct texture_options {
     const texel_format_t *palette_format;
     uint32_t palettes;       /* the most to fit, or PALETTES_EACH; 0 is 1 */
     palette_t fixed_palette; /* to use in place of fitting one; any colours, in order */
+    const char *fixed_palette_path;
 
     dither_method_t dither;
     uint32_t dither_strength; /* per cent; 0 is full */
@@ -31,6 +32,11 @@ typedef struct texture_options {
     bleed_mode_t bleed;
     uint32_t most_levels; /* level 0 included, so 0 and 1 are no mipmaps */
 } texture_options_t;
+
+/* An error if the console cannot take tiles of this size: in the format, or with none yet, in any.
+ * texture_encode() checks this too, but by then the pictures have been read. */
+bool texture_check_size(job_t *job, const char *path, extent_t tile,
+                        const texture_options_t *options);
 
 /* Makes a texture of each sheet, in the job's arena, and adds the mipmaps to the sheets. Several
  * sheets get one format and the same palettes. */

@@ -155,12 +155,13 @@ static uint32_t levels_in_tmem(job_t *job, const sheet_t *sheet, const texel_for
     for (uint32_t level = 1; level < wanted; level++) {
         const uint64_t bytes = tmem_use(format->id, sheet->width, sheet->height, level + 1);
         if (bytes > limit) {
-            job_warning(job, WARNING_MIPMAP_FIT, IN_FILE(sheet->path),
-                        "mipmap level %u (%ux%u) does not fit: it brings a %ux%u %s tile to %zu "
-                        "bytes of TMEM, over the limit of %u, so it and smaller levels are left "
-                        "out; use a smaller tile or format, or --levels %u",
-                        level, level_side(sheet->width, level), level_side(sheet->height, level),
-                        sheet->width, sheet->height, format->name, (size_t)bytes, limit, level);
+            job_warning(
+                job, WARNING_MIPMAP_FIT, IN_FILE(sheet->path),
+                "mipmap level %u (%ux%u) does not fit: it brings a tile of %ux%u in %s to %zu "
+                "bytes of TMEM, over the limit of %u, so it and smaller levels are left "
+                "out; use a smaller tile or format, or --levels %u",
+                level, level_side(sheet->width, level), level_side(sheet->height, level),
+                sheet->width, sheet->height, format->name, (size_t)bytes, limit, level);
             return level;
         }
     }
@@ -173,18 +174,8 @@ uint32_t mipmap_count_levels(job_t *job, const sheet_t *sheet, const texel_forma
     while (count < most && (sheet->width | sheet->height) >> count != 0) {
         count++;
     }
-    const uint32_t platform = KILN_FORMAT_PLATFORM(format->id);
-    if (platform == KILN_PLATFORM_N64) {
-        return levels_in_tmem(job, sheet, format,
-                              count < TMEM_MOST_LEVELS ? count : TMEM_MOST_LEVELS);
+    if (KILN_FORMAT_PLATFORM(format->id) != KILN_PLATFORM_N64) {
+        return count;
     }
-    if (platform == KILN_PLATFORM_GX && count > 1 &&
-        !(is_power_of_two(sheet->width) && is_power_of_two(sheet->height))) {
-        job_error(job, IN_FILE(sheet->path),
-                  "a %ux%u texture cannot have mipmaps on the GX, which needs each side to be a "
-                  "power of two; resize it, or leave out --mipmaps",
-                  sheet->width, sheet->height);
-        return 0;
-    }
-    return count;
+    return levels_in_tmem(job, sheet, format, count < TMEM_MOST_LEVELS ? count : TMEM_MOST_LEVELS);
 }

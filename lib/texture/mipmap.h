@@ -8,7 +8,7 @@
 #include "texture/sheet.h"
 
 /* How many levels the console takes of this sheet in this format, up to `most`, level 0 included.
- * Warns of a level that TMEM has no room for. Gives 0, and an error, if it can have no mipmaps. */
+ * Warns of a level that TMEM has no room for. */
 uint32_t mipmap_count_levels(job_t *job, const sheet_t *sheet, const texel_format_t *format,
                              uint32_t most);
 

@@ -175,7 +175,7 @@ bool palette_file_decode(job_t *job, const char *path, bytes_t file, uint32_t en
         read = read_gimp(&reader);
     } else if (has_line && take_text(&reader, "JASC-PAL")) {
         read = read_jasc(&reader);
-    } else if (picture_recognised(file)) {
+    } else if (picture_recognised(file) || picture_foreign_kind(file) != NULL) {
         picture_t picture;
         read = picture_decode(job, path, file, 0, &picture) &&
                read_picture(job, &picture, entries, palette);

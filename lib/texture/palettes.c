@@ -1,5 +1,6 @@
 #include "texture/palettes.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/endian.h"
@@ -49,15 +50,20 @@ static bool has_transparent_entry(const palette_t *palette) {
     return false;
 }
 
-static bool has_holes(const planner_t *planner, const sheet_t *sheet) {
+/* Whether any texel is nearer to transparent than to the faintest entry of `palette`. */
+static bool has_holes(const planner_t *planner, const sheet_t *sheet, const palette_t *palette) {
     if (!sheet->has_alpha || !format_has_alpha(planner->options->palette_format)) {
         return false;
     }
-    const uint8_t visible_from =
-        bleed_visible_from(planner->fitting.grid, planner->fitting.alpha_threshold);
+    uint8_t faintest = 255;
+    for (uint32_t i = 0; i < palette->count; i++) {
+        faintest = palette->colours[i].a < faintest ? palette->colours[i].a : faintest;
+    }
     for (const image_t *tile = sheet->tiles; tile < sheet->tiles + sheet->tile_count; tile++) {
         for (size_t i = 0; i < image_area(tile); i++) {
-            if (tile->pixels[i].a < visible_from) {
+            const uint8_t alpha = colour_snap_alpha(planner->fitting.grid, tile->pixels[i].a,
+                                                    planner->fitting.alpha_threshold);
+            if (2 * alpha < faintest) {
                 return true;
             }
         }
@@ -85,14 +91,14 @@ static bool take_fixed(const planner_t *planner, palette_t *palette) {
     const palette_t *fixed = &planner->options->fixed_palette;
     const uint32_t entries = planner->fitting.entries;
     if (fixed->count > entries) {
-        return job_error(planner->job, IN_FILE(planner->sheets->path),
-                         "the fixed palette has %u colours, over the %u of %s; shorten it, or use "
+        return job_error(planner->job, IN_FILE(planner->options->fixed_palette_path),
+                         "this palette has %u colours, over the %u of %s; shorten it, or use "
                          "a larger format",
                          fixed->count, entries, planner->options->format->name);
     }
     *palette = snapped(planner, fixed->colours, fixed->count);
     for (size_t i = 0; i < planner->sheet_count; i++) {
-        if (has_transparent_entry(palette) || !has_holes(planner, &planner->sheets[i])) {
+        if (has_transparent_entry(palette) || !has_holes(planner, &planner->sheets[i], palette)) {
             continue;
         }
         if (palette->count == entries) {
@@ -127,24 +133,28 @@ static palette_set_t set_of(const planner_t *planner, const palette_t *palette) 
     return set;
 }
 
-static bool find_palettes(const planner_t *planner, palette_set_t *set, bool *keeps_indices) {
-    const bool is_fixed = planner->options->fixed_palette.count != 0;
+static bool find_palettes(const planner_t *planner, palette_set_t *set, palette_plan_t *plan) {
     palette_t given = {0};
-    if (is_fixed && !take_fixed(planner, &given)) {
+    if (plan->is_fixed && !take_fixed(planner, &given)) {
         return false;
     }
-    if (!is_fixed) {
+    if (!plan->is_fixed) {
         given = own_palette(planner);
     }
-    *keeps_indices = indices_suit(planner, &given);
-    if (is_fixed || *keeps_indices) {
+    plan->keeps_indices = indices_suit(planner, &given);
+    if (plan->is_fixed || plan->keeps_indices) {
         *set = set_of(planner, &given);
         return true;
     }
     const uint32_t most = planner->options->palettes != 0 ? planner->options->palettes : 1;
-    *set = quantise_tiles(planner->job, planner->tiles, planner->tile_count,
-                          most < planner->tile_count ? most : (uint32_t)planner->tile_count,
-                          &planner->fitting);
+    /* Room for all of ci14 in each of many small tiles would take gigabytes. */
+    quantise_options_t fitting = planner->fitting;
+    if (most == PALETTES_EACH && fitting.entries > image_area(planner->tiles)) {
+        fitting.entries = (uint32_t)image_area(planner->tiles) + 1;
+    }
+    *set =
+        quantise_tiles(planner->job, planner->tiles, planner->tile_count,
+                       most < planner->tile_count ? most : (uint32_t)planner->tile_count, &fitting);
     return true;
 }
 
@@ -236,12 +246,11 @@ static rgba_t a_hidden_colour(const user_t *users, uint8_t visible_from) {
 /* The quantiser bleeds its own transparent entry. A palette that someone made is left as it is,
  * but for a colour key in a picture's own. */
 static void colour_transparent_entries(const planner_t *planner, const user_t *users,
-                                       bool keeps_indices, palette_t *palette) {
+                                       const palette_plan_t *plan, palette_t *palette) {
     const texture_options_t *options = planner->options;
-    const bool is_fixed = options->fixed_palette.count != 0;
-    const bool is_fitted = !is_fixed && !keeps_indices;
+    const bool is_fitted = !plan->is_fixed && !plan->keeps_indices;
     const bool bleeds = options->bleed == BLEED_AUTO
-                            ? is_fitted || (!is_fixed && options->sheet.key.a != 0)
+                            ? is_fitted || (!plan->is_fixed && options->sheet.key.a != 0)
                             : options->bleed == BLEED_ON;
     if (bleeds == is_fitted || !has_transparent_entry(palette)) {
         return;
@@ -298,8 +307,9 @@ bool palettes_plan(job_t *job, const sheet_t *sheets, size_t sheet_count,
     };
     planner.tiles = sheets_tiles(&job->arena, sheets, sheet_count, &planner.tile_count);
     palette_set_t set;
-    *plan = (palette_plan_t){.format = options->palette_format};
-    if (!find_palettes(&planner, &set, &plan->keeps_indices)) {
+    *plan = (palette_plan_t){.is_fixed = options->fixed_palette.count != 0,
+                             .format = options->palette_format};
+    if (!find_palettes(&planner, &set, plan)) {
         return false;
     }
     if (options->format->id == KILN_N64_CI4 && options->palettes != PALETTES_EACH &&
@@ -316,9 +326,34 @@ bool palettes_plan(job_t *job, const sheet_t *sheets, size_t sheet_count,
     for (uint32_t i = 0; i < set.count; i++) {
         plan->palettes[i].palette = set.palettes[i];
         make_maps(&planner, users[i], &plan->palettes[i]);
-        colour_transparent_entries(&planner, users[i], plan->keeps_indices,
-                                   &plan->palettes[i].palette);
+        colour_transparent_entries(&planner, users[i], plan, &plan->palettes[i].palette);
     }
     store_palettes(&planner, plan);
     return true;
+}
+
+image_t palettes_round_alpha(arena_t *arena, const palette_plan_t *plan,
+                             const planned_palette_t *planned, const image_t *image) {
+    if (colour_grid_info(plan->format->grid)->alpha_bits <= 1) {
+        return *image; /* the threshold decides */
+    }
+    bool present[256] = {0};
+    for (uint32_t i = 0; i < planned->palette.count; i++) {
+        present[planned->palette.colours[i].a] = true;
+    }
+    uint8_t nearest[256];
+    memset(nearest, planned->palette.colours[0].a, sizeof nearest);
+    for (int32_t held = 0; held < 256; held++) {
+        for (int32_t alpha = 0; present[held] && alpha < 256; alpha++) {
+            if (abs(alpha - held) <= abs(alpha - nearest[alpha])) {
+                nearest[alpha] = (uint8_t)held;
+            }
+        }
+    }
+    const image_t rounded = image_new(arena, image->width, image->height);
+    for (size_t i = 0; i < image_area(image); i++) {
+        rounded.pixels[i] = image->pixels[i];
+        rounded.pixels[i].a = nearest[image->pixels[i].a];
+    }
+    return rounded;
 }

@@ -17,7 +17,7 @@ typedef struct palette_plan {
     uint32_t count;
     planned_palette_t *palettes;
     const uint32_t *choices; /* for each tile of each sheet in turn */
-    bool keeps_indices;
+    bool is_fixed, keeps_indices;
 
     /* As they are stored. */
     const texel_format_t *format;
@@ -28,5 +28,10 @@ typedef struct palette_plan {
 /* The options' format and palette format must be set, and the sheets' mipmaps made. */
 bool palettes_plan(job_t *job, const sheet_t *sheets, size_t sheet_count,
                    const texture_options_t *options, palette_plan_t *plan);
+
+/* For texels that a palette was not fitted to: moves each alpha to the nearest that it has. A faint
+ * texel would otherwise take a dark opaque entry, and a cut-out gain an outline. */
+image_t palettes_round_alpha(arena_t *arena, const palette_plan_t *plan,
+                             const planned_palette_t *planned, const image_t *image);
 
 #endif

@@ -36,27 +36,56 @@ static uint32_t tiles_along(uint32_t side, uint32_t tile, const sheet_options_t 
     return rest - count * step <= options->margin + options->spacing ? count + 1 : 0;
 }
 
-static bool find_grid(job_t *job, const picture_t *picture, const sheet_options_t *options,
-                      const sheet_t *sheet, extent_t *grid) {
+static extent_t grid_of(const picture_t *picture, const sheet_options_t *options) {
     if (options->tile.width == 0) {
-        *grid = (extent_t){1, 1};
-        return (picture->width == sheet->width && picture->height == sheet->height) ||
-               job_error(job, IN_FILE(picture->path),
+        return (extent_t){1, 1};
+    }
+    return (extent_t){tiles_along(picture->width, options->tile.width, options),
+                      tiles_along(picture->height, options->tile.height, options)};
+}
+
+static bool check_grid(job_t *job, const picture_t *picture, const sheet_options_t *options,
+                       const sheet_tally_t *tally) {
+    const extent_t tile = tally->tile, grid = grid_of(picture, options);
+    if (options->tile.width == 0 &&
+        (picture->width != tile.width || picture->height != tile.height)) {
+        return job_error(job, IN_FILE(picture->path),
                          "it is %ux%u but %s is %ux%u, and the tiles of a texture are of one size; "
                          "give --tile to cut them alike, or -o DIR/ for a texture each",
-                         picture->width, picture->height, sheet->path, sheet->width, sheet->height);
+                         picture->width, picture->height, tally->path, tile.width, tile.height);
     }
-    *grid = (extent_t){tiles_along(picture->width, sheet->width, options),
-                       tiles_along(picture->height, sheet->height, options)};
-    if (grid->width != 0 && grid->height != 0) {
-        return true;
+    return (grid.width != 0 && grid.height != 0) ||
+           job_error(job, IN_FILE(picture->path),
+                     "the picture is %ux%u, and its %s does not divide into tiles of %ux%u; check "
+                     "--tile, --margin (%u) and --spacing (%u)",
+                     picture->width, picture->height, grid.width == 0 ? "width" : "height",
+                     tile.width, tile.height, options->margin, options->spacing);
+}
+
+bool sheet_admit(job_t *job, const picture_t *picture, const sheet_options_t *options,
+                 sheet_tally_t *tally) {
+    if (tally->path == NULL) {
+        tally->path = picture->path;
+        tally->tile =
+            options->tile.width != 0 ? options->tile : (extent_t){picture->width, picture->height};
     }
-    job_error(job, IN_FILE(picture->path),
-              "a %ux%u picture does not divide into %ux%u tiles: its %s does not suit; "
-              "check --tile, --margin (%u) and --spacing (%u)",
-              picture->width, picture->height, sheet->width, sheet->height,
-              grid->width == 0 ? "width" : "height", options->margin, options->spacing);
-    return false;
+    if (!check_grid(job, picture, options, tally)) {
+        return false;
+    }
+    const extent_t grid = grid_of(picture, options);
+    tally->tiles += (size_t)grid.width * grid.height * picture->frame_count;
+    tally->pixels += (size_t)picture->width * picture->height * picture->frame_count;
+    if (tally->tiles > SHEET_MOST_TILES) {
+        return job_error(job, IN_FILE(picture->path),
+                         "it makes %zu tiles, over the limit of %d; use larger tiles, or split the "
+                         "sheet",
+                         tally->tiles, SHEET_MOST_TILES);
+    }
+    return tally->pixels <= PICTURE_MOST_PIXELS ||
+           job_error(job, IN_FILE(picture->path),
+                     "it brings the texture to %zu pixels, over the limit of %d; make several "
+                     "textures",
+                     tally->pixels, PICTURE_MOST_PIXELS);
 }
 
 static bool share_a_palette(const picture_t *pictures, size_t count) {
@@ -108,8 +137,9 @@ static void add_tile(arena_t *arena, const picture_t *picture, uint32_t frame, s
     }
 }
 
-static void add_picture(arena_t *arena, const picture_t *picture, extent_t grid,
-                        const sheet_options_t *options, sheet_t *sheet) {
+static void add_picture(arena_t *arena, const picture_t *picture, const sheet_options_t *options,
+                        sheet_t *sheet) {
+    const extent_t grid = grid_of(picture, options);
     for (uint32_t frame = 0; frame < picture->frame_count; frame++) {
         for (size_t row = 0; row < grid.height; row++) {
             for (size_t column = 0; column < grid.width; column++) {
@@ -123,8 +153,8 @@ static void add_picture(arena_t *arena, const picture_t *picture, extent_t grid,
 
 /* Several frames or pictures have no one arrangement, so they are shown one under another. */
 static arrangement_t arrangement_of(const picture_t *pictures, size_t picture_count,
-                                    uint32_t columns, const sheet_options_t *options,
-                                    const sheet_t *sheet) {
+                                    const sheet_options_t *options, const sheet_t *sheet) {
+    const uint32_t columns = grid_of(pictures, options).width;
     if (picture_count == 1 && pictures->frame_count == 1) {
         return (arrangement_t){pictures->width, pictures->height, columns, options->margin,
                                options->spacing};
@@ -135,60 +165,31 @@ static arrangement_t arrangement_of(const picture_t *pictures, size_t picture_co
 
 bool sheet_arrange(job_t *job, picture_t *pictures, size_t picture_count,
                    const sheet_options_t *options, sheet_t *sheet) {
-    const bool is_cut = options->tile.width != 0;
-    *sheet = (sheet_t){
-        .path = pictures->path,
-        .width = is_cut ? options->tile.width : pictures->width,
-        .height = is_cut ? options->tile.height : pictures->height,
-        .level_count = 1,
-    };
-    extent_t *grids = ARENA_NEW(&job->arena, extent_t, picture_count);
-    size_t tile_count = 0;
+    sheet_tally_t tally = {0};
     for (size_t i = 0; i < picture_count; i++) {
-        if (!find_grid(job, &pictures[i], options, sheet, &grids[i])) {
+        if (!sheet_admit(job, &pictures[i], options, &tally)) {
             return false;
         }
-        tile_count += (size_t)grids[i].width * grids[i].height * pictures[i].frame_count;
-        if (tile_count > SHEET_MOST_TILES) {
-            return job_error(job, IN_FILE(pictures[i].path),
-                             "it makes %zu tiles, over the limit of %d; use larger tiles, or "
-                             "split the sheet",
-                             tile_count, SHEET_MOST_TILES);
-        }
     }
-
-    sheet->tiles = ARENA_NEW(&job->arena, image_t, tile_count);
-    sheet->delays = ARENA_NEW(&job->arena, uint32_t, tile_count);
+    *sheet = (sheet_t){
+        .path = tally.path,
+        .width = tally.tile.width,
+        .height = tally.tile.height,
+        .tiles = ARENA_NEW(&job->arena, image_t, tally.tiles),
+        .delays = ARENA_NEW(&job->arena, uint32_t, tally.tiles),
+        .level_count = 1,
+    };
     if (share_a_palette(pictures, picture_count)) {
         sheet_apply_alpha(options, pictures->palette, pictures->palette_count);
-        sheet->indices = ARENA_NEW(&job->arena, const uint8_t *, tile_count);
+        sheet->indices = ARENA_NEW(&job->arena, const uint8_t *, tally.tiles);
         sheet->palette = pictures->palette;
         sheet->palette_count = pictures->palette_count;
     }
     for (size_t i = 0; i < picture_count; i++) {
-        add_picture(&job->arena, &pictures[i], grids[i], options, sheet);
+        add_picture(&job->arena, &pictures[i], options, sheet);
     }
-    sheet->source = arrangement_of(pictures, picture_count, grids[0].width, options, sheet);
+    sheet->source = arrangement_of(pictures, picture_count, options, sheet);
     return true;
-}
-
-bool sheet_read(job_t *job, const char *const *paths, size_t path_count,
-                const sheet_options_t *options, sheet_t *sheet) {
-    picture_t *pictures = ARENA_NEW(&job->arena, picture_t, path_count);
-    size_t pixels = 0;
-    for (size_t i = 0; i < path_count; i++) {
-        if (!picture_read(job, paths[i], NOWHERE, 0, &pictures[i])) {
-            return false;
-        }
-        pixels += image_area(pictures[i].frames) * pictures[i].frame_count;
-        if (pixels > PICTURE_MOST_PIXELS) {
-            return job_error(job, IN_FILE(paths[i]),
-                             "it brings the texture to %zu pixels, over the limit of %d; make "
-                             "several textures",
-                             pixels, PICTURE_MOST_PIXELS);
-        }
-    }
-    return sheet_arrange(job, pictures, path_count, options, sheet);
 }
 
 const image_t *sheets_tiles(arena_t *arena, const sheet_t *sheets, size_t sheet_count,

@@ -40,13 +40,21 @@ typedef struct sheet {
     image_t *mipmaps;     /* levels 1 and up, tile by tile */
 } sheet_t;
 
+/* What the pictures of a sheet come to so far. It starts zeroed. */
+typedef struct sheet_tally {
+    const char *path; /* of the first */
+    extent_t tile;
+    size_t tiles, pixels;
+} sheet_tally_t;
+
+/* Adds a picture if it divides into tiles and keeps the sheet within its limits. Its pixels need
+ * not have been read. */
+bool sheet_admit(job_t *job, const picture_t *picture, const sheet_options_t *options,
+                 sheet_tally_t *tally);
+
 /* Takes over the pictures' pixels and palettes, and may change them. */
 bool sheet_arrange(job_t *job, picture_t *pictures, size_t picture_count,
                    const sheet_options_t *options, sheet_t *sheet);
-
-/* Reads the pictures first. */
-bool sheet_read(job_t *job, const char *const *paths, size_t path_count,
-                const sheet_options_t *options, sheet_t *sheet);
 
 /* Applies the key and the threshold to other colours, such as a fixed palette's. */
 void sheet_apply_alpha(const sheet_options_t *options, rgba_t *colours, size_t count);

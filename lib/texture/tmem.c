@@ -62,7 +62,7 @@ void tmem_place_levels(kiln_format id, kiln_mip *levels, uint32_t level_count) {
     }
 }
 
-static bool fits(kiln_format id, uint32_t width, uint32_t height) {
+bool tmem_holds(kiln_format id, uint32_t width, uint32_t height) {
     return width <= MOST_COLUMNS && height <= MOST_ROWS &&
            tmem_use(id, width, height, 1) <= tmem_limit(id);
 }
@@ -72,12 +72,12 @@ static const char *what_fits(arena_t *arena, kiln_format id, uint32_t width, uin
     for (size_t i = 0; format_at(i) != NULL && *other_format == '\0'; i++) {
         const texel_format_t *format = format_at(i);
         if (KILN_FORMAT_PLATFORM(format->id) == KILN_PLATFORM_N64 &&
-            fits(format->id, width, height)) {
+            tmem_holds(format->id, width, height)) {
             other_format = text_format(arena, ", or -f %s%s", format->name,
                                        colour_grid_info(format->grid)->grey ? " (grey)" : "");
         }
     }
-    while (!fits(id, width, height)) {
+    while (!tmem_holds(id, width, height)) {
         if (width > height) {
             width /= 2;
         } else {
@@ -89,19 +89,19 @@ static const char *what_fits(arena_t *arena, kiln_format id, uint32_t width, uin
 
 bool tmem_check_tile(job_t *job, place_t place, const texel_format_t *format, uint32_t width,
                      uint32_t height) {
-    if (fits(format->id, width, height)) {
+    if (tmem_holds(format->id, width, height)) {
         return true;
     }
     const char *fix = what_fits(&job->arena, format->id, width, height);
     const uint64_t bytes = tmem_use(format->id, width, height, 1);
     if (bytes <= tmem_limit(format->id)) {
         return job_error(job, place,
-                         "a %ux%u tile is over the %dx%d texels that the RDP reaches; %s", width,
+                         "a tile of %ux%u is over the %dx%d texels that the RDP reaches; %s", width,
                          height, MOST_COLUMNS, MOST_ROWS, fix);
     }
     return job_error(job, place,
-                     "a %ux%u %s tile takes %zu bytes of TMEM, over the limit of %u%s; %s", width,
-                     height, format->name, (size_t)bytes, tmem_limit(format->id),
+                     "a tile of %ux%u in %s takes %zu bytes of TMEM, over the limit of %u%s; %s",
+                     width, height, format->name, (size_t)bytes, tmem_limit(format->id),
                      format_is_indexed(format) ? " beside a palette" : "", fix);
 }
 
@@ -109,15 +109,17 @@ void tmem_check_block(job_t *job, place_t place, const texel_format_t *format,
                       const kiln_mip *level, bool padded) {
     const uint32_t row_bytes = format_row_bytes(format->id, level->width);
     if (!padded && row_bytes != level->row_bytes) {
-        job_warning(job, WARNING_LOAD_BLOCK, place,
-                    "a %ux%u %s tile has rows of %u bytes, and LOAD_BLOCK needs a multiple of %u; "
-                    "load it with LOAD_TILE, or write a .tex, which pads its rows",
-                    level->width, level->height, format->name, row_bytes, step_bytes(format->id));
+        job_warning(
+            job, WARNING_LOAD_BLOCK, place,
+            "a tile of %ux%u in %s has %u-byte rows, and LOAD_BLOCK needs a multiple of %u; "
+            "load it with LOAD_TILE, or write a .tex, which pads its rows",
+            level->width, level->height, format->name, row_bytes, step_bytes(format->id));
     } else if (level->n64_block == 0) {
-        job_warning(job, WARNING_LOAD_BLOCK, place,
-                    "LOAD_BLOCK gets only the first %u rows of a %ux%u %s tile right; load it with "
-                    "LOAD_TILE, or use a width that is a power of two",
-                    tmem_block_rows(level->row_bytes / WORD_BYTES), level->width, level->height,
-                    format->name);
+        job_warning(
+            job, WARNING_LOAD_BLOCK, place,
+            "LOAD_BLOCK scrambles all but the first %u rows of a tile of %ux%u in %s; load it with "
+            "LOAD_TILE, or use a width that is a power of two",
+            tmem_block_rows(level->row_bytes / WORD_BYTES), level->width, level->height,
+            format->name);
     }
 }

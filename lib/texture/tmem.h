@@ -28,7 +28,10 @@ uint32_t tmem_block_rows(uint32_t row_words);
 /* Fills in the n64_ fields of levels whose other fields are set. */
 void tmem_place_levels(kiln_format id, kiln_mip *levels, uint32_t level_count);
 
-/* An error, with a size and a format that would do, unless a tile can be loaded whole. */
+/* Whether a tile can be loaded whole. */
+bool tmem_holds(kiln_format id, uint32_t width, uint32_t height);
+
+/* An error, with a size and a format that would do, unless it can. */
 bool tmem_check_tile(job_t *job, place_t place, const texel_format_t *format, uint32_t width,
                      uint32_t height);
 

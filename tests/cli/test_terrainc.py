@@ -116,8 +116,9 @@ class Terrainc(harness.ToolTest):
         self.fails("terrainc", "-t", "pc", "--height", "h", "-o", "out.terrain", says="--color", status=2)
         self.fails(*self.arguments(dot, gif(1, 1, COLOURS, gif_frame([[0]]) * 2)), says="2 frames")
         self.fails(*self.arguments(dot[:-1], b"qoif"), says=["h: error: this PNG is truncated", "c: error: this is a QOI"])
-        wide, tall = (saved(Image.new("L", size), "PNG") for size in [(16384, 1), (1, 16384)])
-        self.fails(*self.arguments(wide, tall), says="16384x16384", preexec_fn=harness.memory_cap(512))
+        wide, tall = grey([[0] * 16384]), png_of(4096, 16384, 8, GREY, chunk(b"IDAT", b"never unpacked"))
+        self.fails(*self.arguments(wide, tall), says=["c: error", "16384x16384"], preexec_fn=harness.memory_cap(128))
+        self.fails(*self.arguments(dot, dot, "--height-range", "0:256"), says=["h: error", "8 bits", "16-bit PNG"])
         self.fails(*self.arguments(grey([[0, 0]]), dot, "-Werror"), says="scaled up")
 
     def test_kilndump(self):

@@ -2,7 +2,8 @@
 import numpy as np
 from PIL import Image
 
-from harness import main
+from harness import main, memory_cap
+from picture_files import GREY, chunk, png_of
 from textures import (BLACK, BLUE, CLEAR, FORMATS, GREEN, MAGENTA, RED, WHITE, TextureTest, flat,
                       load, noise)
 
@@ -82,7 +83,7 @@ class Limits(TextureTest):
         self.assertEqual(self.dump("out.tex")["levels"][0]["n64_block"], 0)
         self.convert("-t n64 -f ci4 --tile 44x44 -o out.tex")
         self.warns("texconv", *"-t n64 -f ci4 --tile 44x44 -o out.sprite in.png".split(),
-                   says="rows of 22 bytes")
+                   says="22-byte rows")
 
     def test_sizes(self):
         self.picture(flat(1026, 256, RED))
@@ -90,6 +91,21 @@ class Limits(TextureTest):
         self.convert("-t gc -f i4 --tile 513x256 -o out.tpl")
         self.refuses("-t pc --tile 2x2 -o out.tex in.png", ["65664 tiles", "65535"])
         self.refuses("-t n64 -f i4 --tile 18x16 -o out.sprite in.png", ["912 tiles", "255"])
+
+    def test_limits_come_before_the_pixels_are_read(self):
+        self.write("in.png", png_of(8000, 8000, 8, GREY, chunk(b"IDAT", b"never unpacked")))
+        Image.new("1", (2600, 2600)).save("first.png")
+        for line, says in [
+            ("-t gc", ["8000x8000", "limit of 1024"]),
+            ("-t gc --tile 1000 --mipmaps", ["1000x1000", "power of two"]),
+            ("-t n64 -f rgba16 --tile 64", ["8192 bytes", "--tile 64x32"]),
+            ("-t n64 --tile 400", ["80000 bytes", "--tile 50x50"]),
+            ("-t pc --tile 8", ["1000000 tiles", "65535"]),
+            ("-t pc --tile 48", "does not divide"),
+            ("-t pc --tile 200 first.png", ["70760000 pixels", "70000000"]),
+        ]:
+            with self.subTest(line):
+                self.refuses(f"{line} in.png -o out.tex", says, preexec_fn=memory_cap(128))
 
     def test_an_option_is_honoured_or_refused(self):
         self.picture(noise(8, 8))
@@ -156,6 +172,12 @@ class Palettes(TextureTest):
         self.convert("-t n64 -f ci4 --tile 16x8 --palettes each -o out.bin")
         self.assertEqual(len(self.read("out.pal")), 64)
 
+    def test_small_ci14_palettes_take_little_memory(self):
+        self.picture(noise(256, 256))
+        line = "-t gc -f ci14 --tile 4 --palettes each -j 1 -o out.tex --preview each.png in.png"
+        self.ok("texconv", *line.split(), preexec_fn=memory_cap(128))
+        self.assertSame(load("each.png"), self.shown("-t gc -f rgb565"))
+
     def test_more_palettes_than_banks(self):
         self.picture(noise(160, 8))
         self.warns("texconv", *"-t n64 -f ci4 --tile 8 --palettes 18 -o out.tex in.png".split(),
@@ -185,11 +207,32 @@ class Palettes(TextureTest):
     def test_a_fixed_palette_must_suit(self):
         self.picture([[RED, CLEAR]])
         self.picture(speckled(17, 1, 17), "long.png")
-        self.refuses("-t n64 -f ci4 --palette long.png -o out.tex in.png", "17 colours")
+        self.refuses("-t n64 -f ci4 --palette long.png -o out.tex in.png",
+                     "long.png: error: this palette has 17 colours")
         self.indexed([[0]], [MAGENTA] + [RED] * 255, "full.png")
         self.refuses("-t n64 -f ci4 --palette full.png -o out.tex in.png", "--colour-key")
         shown = self.shown("-t n64 -f ci4 --palette full.png --colour-key ff00ff")
         self.assertSame(shown[0, :, 3], [255, 0])
+
+    def test_a_damaged_palette_is_named(self):
+        self.picture([[RED]])
+        for content, says in [
+            ("GIMP Palette\n1 2 3\n1 2 256\n", "p:3: error: this is not a colour"),
+            ("GIMP Palette\n", "no colours"),
+            ("JASC-PAL\n0100\n2\n1 2 3\n", "declares 2 colours but lists 1"),
+            ("JASC-PAL\n0100\n1\n1 2 3 x\n", "only an alpha"),
+            ("JASC-PAL\n", "a line of 0100"),
+            ("version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+            (b"\xf8\x01" * 16, "not a palette"),
+        ]:
+            with self.subTest(says):
+                self.refuses(f"-t n64 --palette {self.write('p', content)} -o out.tex in.png", says)
+
+    def test_an_opaque_fixed_palette_cuts_alpha_at_half(self):
+        self.write("p.gpl", "GIMP Palette\n0 0 0\n255 255 255\n")
+        self.picture([[(255, 255, 255, alpha) for alpha in (40, 127, 128, 255)]])
+        for target in FORMATS:
+            self.assertSame(self.shown(f"-t {target} --palette p.gpl")[0], [CLEAR, CLEAR, WHITE, WHITE])
 
     def test_dither_stays_in_its_tile(self):
         tile = flat(8, 8, (100, 100, 100, 255))
@@ -228,6 +271,12 @@ class AutomaticFormat(TextureTest):
         self.indexed([[200, 3]] * 4, on_grid(noise(256, 1))[0].tolist())
         self.convert("-t n64 -o out.tex")
         self.assertEqual(self.dump("out.tex")["format"], "ci4")
+
+    def test_a_format_that_fits_tmem_comes_first(self):
+        self.picture(speckled(36, 56, 40))  # 2240 bytes as ci8, of 2048; 4032 as rgba16, of 4096
+        for option, expected in [("", "ci8"), ("--tile 36x56", "rgba16")]:
+            self.convert(f"-t n64 {option} -o out.tex")
+            self.assertEqual(self.dump("out.tex")["format"], expected)
 
     def test_verbose_gives_bytes_tmem_and_psnr(self):
         self.picture(flat(16, 8, (1, 1, 1, 255)))
@@ -287,6 +336,16 @@ class Mipmaps(TextureTest):
         self.convert("-t n64 -f ci4 --mipmaps -o out.bin")
         self.assertEqual(self.read("out.bin").hex(), "011000000000000020")
         self.assertEqual(self.read("out.pal")[:8].hex(), "ffff0001bdef0000")
+
+    def test_a_cut_out_gains_no_outline_from_a_full_palette(self):
+        # Level 1 is white at a quarter, three quarters, none and full alpha.
+        self.indexed([[2, 0, 2, 2, 0, 0, 2, 2], [0, 0, 2, 0, 0, 0, 2, 2]],
+                     [BLACK, (64, 64, 64), WHITE] + [(190, 190, 190)] * 13, transparency=0)
+        for target in FORMATS:
+            self.convert(f"-t {target} -f ci4 --levels 2 -o out.tex")
+            dump = self.dump("out.tex")
+            at = dump["texels_offset"] + dump["levels"][1]["offset"]
+            self.assertEqual(self.read("out.tex")[at:at + 2].hex(), "0202")
 
     def test_every_format_has_them(self):
         self.picture(noise(16, 4))

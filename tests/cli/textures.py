@@ -51,8 +51,8 @@ class TextureTest(ToolTest):
         self.convert(f"{line} -o out.tex --preview out.png", *inputs)
         return load("out.png")
 
-    def refuses(self, line, says, status=1):
-        return self.fails("texconv", *line.split(), says=says, status=status)
+    def refuses(self, line, says, status=1, **options):
+        return self.fails("texconv", *line.split(), says=says, status=status, **options)
 
     def assertSame(self, actual, expected):
         np.testing.assert_array_equal(actual, expected)

@@ -44,7 +44,7 @@ static const foreign_kind_t kinds[] = {
     {0, "KILN", "a file that Kiln wrote; `kilndump --png` turns a texture back into a picture"},
 };
 
-static const char *describe(bytes_t file) {
+const char *picture_foreign_kind(bytes_t file) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (bytes_hold(file, kinds[i].offset, kinds[i].magic)) {
             return kinds[i].description;
@@ -57,7 +57,7 @@ static const char *describe(bytes_t file) {
         file.data[2] <= ' ') {
         return "a Netpbm picture (PBM, PGM, PPM or PAM)" EXPORT;
     }
-    return "not a PNG, GIF, JPEG, BMP or TGA picture; export it as PNG";
+    return NULL;
 }
 
 bool reading_refuse_foreign(const reading_t *reading) {
@@ -65,5 +65,8 @@ bool reading_refuse_foreign(const reading_t *reading) {
     if (reading->file.size == 0) {
         return job_error(reading->job, place, "the file is empty; export the picture again");
     }
-    return job_error(reading->job, place, "this is %s", describe(reading->file));
+    const char *kind = picture_foreign_kind(reading->file);
+    return job_error(reading->job, place, "this is %s",
+                     kind != NULL ? kind
+                                  : "not a PNG, GIF, JPEG, BMP or TGA picture; export it as PNG");
 }

@@ -50,6 +50,9 @@ bool reading_begin(const reading_t *reading, uint32_t width, uint32_t height, si
     picture->width = width;
     picture->height = height;
     picture->frame_count = (uint32_t)frame_count;
+    if (reading->gate.admits != NULL && !reading->gate.admits(reading->gate.context, picture)) {
+        return false;
+    }
     picture->delays = ARENA_NEW(arena, uint32_t, frame_count);
     picture->frames = ARENA_NEW(arena, image_t, frame_count);
     for (size_t frame = 0; frame < frame_count; frame++) {

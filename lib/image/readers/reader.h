@@ -12,8 +12,9 @@ typedef struct reading {
     job_t *job;
     bytes_t file;
     uint32_t flags;
-    picture_t *picture; /* zeroed, but for its path and kind */
-    arena_t *scratch;   /* freed once the picture is read */
+    picture_gate_t gate; /* zeroed for none */
+    picture_t *picture;  /* zeroed, but for its path and kind */
+    arena_t *scratch;    /* freed once the picture is read */
 } reading_t;
 
 typedef struct picture_reader {
@@ -29,7 +30,7 @@ bool bytes_hold(bytes_t file, size_t offset, const char *text);
 bool reading_check_limits(const reading_t *reading, uint32_t width, uint32_t height,
                           size_t frame_count);
 
-/* Checks the limits, and gives the picture frames of transparent black. */
+/* Checks the limits and the gate, and gives the picture frames of transparent black. */
 bool reading_begin(const reading_t *reading, uint32_t width, uint32_t height, size_t frame_count);
 
 /* Makes the picture an indexed one, with entries of transparent black. Returns its indices. */
