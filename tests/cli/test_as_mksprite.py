@@ -122,6 +122,8 @@ class Bytes(SpriteTest):
         self.assertEqual(list(self.sprite("-f I8")[8:11]), [100, 255, 0])  # 185 / 473 of 255
         self.picture([[GREEN]])
         self.assertEqual(self.sprite("-f I8")[8], 150)
+        self.picture([[(100, 0, 0, 255), (90, 255, 255, 255)]])  # between levels 5 and 6
+        self.assertEqual(self.sprite("-f I4 --sprite-version 4")[8], 0x56)
 
     def test_dither(self):
         self.picture(flat(8, 8, (100, 100, 100, 255)))
@@ -301,7 +303,7 @@ class Peer(SpriteTest):
                 output = name.replace(".png", ".sprite")
                 theirs = self.read(f"theirs/{output}")
                 version = str(layouts.extension(theirs)[3])
-                self.ok(*AS, "--sprite-version", version, *options, name)
+                self.ok(*AS, "--sprite-version", version, "-Wno-alpha-lost", *options, name)
                 subprocess.run(["mkasset", "-c", "0", output], check=True)
                 self.assertEqual(layouts.sprite_layout(self.read(output)), layouts.sprite_layout(theirs))
 

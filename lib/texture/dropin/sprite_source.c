@@ -192,7 +192,21 @@ static void take_stretched_luma(const image_t *image) {
     }
 }
 
-/* A game's lighting was tuned to the greys that its mksprite made, so these are the same. */
+/* mksprite takes the red. Of the levels on either side of that, this leads to the truer one. */
+static uint8_t grey_near_red(rgba_t colour, uint32_t bits) {
+    uint32_t level = colour.r >> (8 - bits);
+    level -= colour_widen(level, bits) > colour.r;
+    const uint32_t below = colour_widen(level, bits);
+    const uint32_t above = colour_widen(level + (below < colour.r), bits);
+    const uint32_t mean = (colour.r + colour.g + colour.b + 1U) / 3;
+    if (mean < below) {
+        return (uint8_t)below;
+    }
+    return (uint8_t)(mean < above ? mean : above);
+}
+
+/* A game's lighting was tuned to the greys that its mksprite made, so these stay within a step of
+ * them. */
 static void make_grey(job_t *job, const picture_t *picture, const texel_format_t *format,
                       uint32_t version) {
     const image_t *image = picture->frames;
@@ -200,8 +214,9 @@ static void make_grey(job_t *job, const picture_t *picture, const texel_format_t
         take_stretched_luma(image);
         return;
     }
+    const uint32_t bits = colour_grid_info(format->grid)->bits[0];
     for (rgba_t *pixel = image->pixels; pixel < image->pixels + image_area(image); pixel++) {
-        pixel->g = pixel->b = pixel->r;
+        pixel->r = pixel->g = pixel->b = grey_near_red(*pixel, bits);
     }
     source_settle_intensity(job, picture, format);
 }
