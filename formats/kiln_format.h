@@ -10,7 +10,8 @@
  *
  * Words and halves, and the header's four 32-bit fields, are in the byte order that the header
  * names. So one routine turns any kind of file to the other order, and a record never has padding.
- * Offsets count bytes from the start of the file. Unused bytes are zero.
+ * Offsets count bytes from the start of the file. Unused bytes are zero. The size is a multiple of
+ * the target's DMA alignment: 8 bytes for the N64 and pc, 32 for GX.
  */
 #ifndef KILN_FORMAT_H
 #define KILN_FORMAT_H

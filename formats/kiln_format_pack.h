@@ -1,8 +1,10 @@
 /* A pack, `.pak`: any files, found by name.
  *
- *     words   kiln_pack_record, then entry_count kiln_pack_entry, sorted by the bytes of their
- * names bytes   the names, each ending in a NUL, and zeros up to index_size the contents, each
- * starting on a multiple of the target's DMA alignment
+ *     words   kiln_pack_record, then entry_count kiln_pack_entry, by the bytes of their names
+ *     bytes   the names, each ending in a NUL, and zeros up to index_size
+ *             the contents, each padded with zeros to a multiple of the alignment
+ *
+ * The alignment is that of the target's DMA: 8 bytes for the N64 and pc, 32 for GX.
  *
  * The first index_size bytes are the index, which is all that a lookup needs. Entries with equal
  * contents share an offset. A name is a relative path with forward slashes, with no empty part, no

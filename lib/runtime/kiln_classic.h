@@ -1,7 +1,7 @@
 /* Levels in the classic layout. Entities differ in size, so they are walked and not indexed:
  *
  *     for (const kiln_classic_entity *e = level.first; e; e = kiln_classic_next(&level, e)) {
- *         float far = kiln_float(kiln_classic_setting(&level, e, KILN_SETTING_FOG_FAR, 0), 512);
+ *         float fog = kiln_float(kiln_classic_setting(&level, e, KILN_SETTING_FOG_FAR, 0), 512);
  *     }
  */
 #ifndef KILN_CLASSIC_H

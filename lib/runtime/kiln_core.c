@@ -12,6 +12,12 @@ int32_t kiln_compare_text(const char *a, const char *b) {
     return (uint8_t)*a - (uint8_t)*b;
 }
 
+/* Spelt out, in less code than a call to compare them. */
+static bool has_magic(const uint8_t *magic) {
+    return magic[0] == KILN_MAGIC[0] && magic[1] == KILN_MAGIC[1] && magic[2] == KILN_MAGIC[2] &&
+           magic[3] == KILN_MAGIC[3];
+}
+
 /* A kind of 0 accepts any kind and version. */
 kiln_status kiln_check_header(const void *data, size_t size, uint32_t kind, uint32_t version,
                               uint32_t record_size) {
@@ -22,7 +28,7 @@ kiln_status kiln_check_header(const void *data, size_t size, uint32_t kind, uint
         return KILN_MISALIGNED;
     }
     const kiln_header *header = data;
-    if (memcmp(header->magic, KILN_MAGIC, sizeof header->magic) != 0) {
+    if (!has_magic(header->magic)) {
         return KILN_NOT_KILN;
     }
     if (header->byte_order != kiln_native_order()) {

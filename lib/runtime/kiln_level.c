@@ -80,7 +80,7 @@ static bool links_hold(const kiln_level *level) {
         for (uint32_t left = itself ? 1 : tables[link->owner].count; left > 0; left--) {
             const uint32_t *field = (const void *)(item + link->offset);
             const uint32_t count = link->table == TEXT ? 1 : field[1];
-            if (field[0] > limit || count > limit - field[0]) {
+            if (!kiln_run_fits(field[0], count, limit)) {
                 return false;
             }
             item += item_sizes[link->owner];
@@ -146,6 +146,9 @@ const kiln_layer *kiln_layer_named(const kiln_level *level, const char *name) {
 
 kiln_tile_source kiln_layer_tile(const kiln_level *level, const kiln_layer *layer, uint32_t tile) {
     kiln_tile_source source = {NULL, 0, {0, 0}, {0, 0}};
+    if (layer == NULL) {
+        return source;
+    }
     const kiln_tileset *tileset = level->tilesets + layer->tilesets.first;
     for (uint32_t left = layer->tilesets.count; left > 0; left--, tileset++) {
         if (tileset->first_tile <= tile) {
@@ -176,7 +179,7 @@ kiln_tile_source kiln_layer_tile(const kiln_level *level, const kiln_layer *laye
     return source;
 }
 
-/* Matches by name or, where that is NULL, by id. */
+/* Matches by name or, where that is NULL, by id. An id of 0 is the lack of one. */
 static kiln_value find_setting(const kiln_level *level, kiln_range settings, const char *name,
                                uint32_t id, uint32_t item) {
     kiln_value value = {KILN_TYPE_NONE, 0, {0}};
@@ -185,7 +188,7 @@ static kiln_value find_setting(const kiln_level *level, kiln_range settings, con
     for (uint32_t left = settings.count; left > 0; left--, record++) {
         const bool matches = name != NULL
                                  ? kiln_same_text(kiln_level_text(level, record->name), name)
-                                 : record->tag >> KILN_TAG_ID_SHIFT == id;
+                                 : id != 0 && record->tag >> KILN_TAG_ID_SHIFT == id;
         if (matches && (record->tag & KILN_TAG_EMPTY_LIST) == 0 && count++ == item) {
             value = kiln_setting_value(level, record);
         }

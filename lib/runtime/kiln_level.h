@@ -35,21 +35,23 @@ static inline const char *kiln_level_text(const kiln_level *level, kiln_text tex
 
 /* Layers */
 
-/* The first layer of that name, or NULL. */
+/* The first layer of that name, or NULL, which every call below takes for a layer with nothing in
+ * it: they give NULL or 0. */
 const kiln_layer *kiln_layer_named(const kiln_level *level, const char *name);
 
 /* layer->width * layer->height cells, row by row. */
 static inline const uint16_t *kiln_layer_cells(const kiln_level *level, const kiln_layer *layer) {
-    return (const uint16_t *)level->tables[KILN_TABLE_CELLS] + layer->cells.first;
+    const uint16_t *cells = (const uint16_t *)level->tables[KILN_TABLE_CELLS];
+    return layer != NULL ? cells + layer->cells.first : NULL;
 }
 
 /* KILN_FLIP_... for each cell, or NULL if no cell is flipped. */
 static inline const uint8_t *kiln_layer_flips(const kiln_level *level, const kiln_layer *layer) {
-    const uint8_t *flips = (const uint8_t *)level->tables[KILN_TABLE_FLIPS] + layer->flips.first;
-    return layer->flips.count != 0 ? flips : NULL;
+    const uint8_t *flips = (const uint8_t *)level->tables[KILN_TABLE_FLIPS];
+    return layer != NULL && layer->flips.count != 0 ? flips + layer->flips.first : NULL;
 }
 
-/* 0 outside the layer, and if the layer is NULL. */
+/* 0 outside the layer. */
 static inline uint16_t kiln_cell(const kiln_level *level, const kiln_layer *layer, int32_t x,
                                  int32_t y) {
     if (layer == NULL || (uint32_t)x >= layer->width || (uint32_t)y >= layer->height) {
@@ -61,7 +63,8 @@ static inline uint16_t kiln_cell(const kiln_level *level, const kiln_layer *laye
 /* layer->placed.count tiles that fit no grid. */
 static inline const kiln_placed *kiln_layer_placed(const kiln_level *level,
                                                    const kiln_layer *layer) {
-    return (const kiln_placed *)level->tables[KILN_TABLE_PLACED] + layer->placed.first;
+    const kiln_placed *placed = (const kiln_placed *)level->tables[KILN_TABLE_PLACED];
+    return layer != NULL ? placed + layer->placed.first : NULL;
 }
 
 static inline uint16_t kiln_placed_tile(const kiln_placed *placed) {

@@ -10,8 +10,8 @@ static bool index_holds(const kiln_pack_record *info) {
     }
     const kiln_pack_entry *entry = (const void *)(info + 1);
     for (uint32_t left = info->entry_count; left > 0; left--, entry++) {
-        if (entry->name >= info->index_size || entry->offset > info->header.size ||
-            entry->stored_size > info->header.size - entry->offset ||
+        if (entry->name >= info->index_size ||
+            !kiln_run_fits(entry->offset, entry->stored_size, info->header.size) ||
             (entry->method == KILN_STORED && entry->size != entry->stored_size)) {
             return false;
         }

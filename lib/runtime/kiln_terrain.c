@@ -8,9 +8,9 @@ static bool planes_fit(const kiln_terrain_record *record) {
     }
     const uint32_t size = record->header.size;
     const uint32_t cell_count = (uint32_t)1 << (record->width_log2 + record->height_log2);
-    return kiln_fits(record->palette_offset, KILN_TERRAIN_PALETTE_BYTES, 1, size) &&
-           kiln_fits(record->heights_offset, cell_count, 1, size) &&
-           kiln_fits(record->colours_offset, cell_count, 1, size);
+    return kiln_run_fits(record->palette_offset, KILN_TERRAIN_PALETTE_BYTES, size) &&
+           kiln_run_fits(record->heights_offset, cell_count, size) &&
+           kiln_run_fits(record->colours_offset, cell_count, size);
 }
 
 kiln_status kiln_terrain_open(kiln_terrain *terrain, const void *data, size_t size) {

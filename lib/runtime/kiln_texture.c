@@ -25,7 +25,7 @@ static bool level_holds(const kiln_mip *level, const kiln_format_shape *shape,
     return last_x < KILN_TEXTURE_MAX_SIDE && last_y < KILN_TEXTURE_MAX_SIDE &&
            level->row_bytes >= (row_bits + 7) / 8 &&
            kiln_fits(0, blocks_down, level->row_bytes, level->bytes) &&
-           kiln_fits(level->offset, 1, level->bytes, tile_bytes);
+           kiln_run_fits(level->offset, level->bytes, tile_bytes);
 }
 
 static bool find_palettes(kiln_texture *texture, const kiln_format_shape *shape) {

@@ -13,18 +13,23 @@ OPTIONAL = {"kiln_decode", "kiln_unpack", "kiln_gx_frame"}
 
 # As libdragon and devkitPPC compile: for a fixed address.
 BARE = {"mips": ["-mno-abicalls", "-fno-pic"], "powerpc": ["-fno-pic"]}
+# Newlib's 32-bit types are long, and a game may choose short enums.
+LIKE_AN_SDK = [
+    "-U__INT32_TYPE__", "-D__INT32_TYPE__=long", "-U__UINT32_TYPE__", "-D__UINT32_TYPE__=unsigned long",
+    "-fshort-enums",
+]
 
 
 def output_of(*command):
     return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def compile_freestanding(cpu, sources):
+def compile_freestanding(cpu, sources, flags):
     """With the compiler's own headers alone. Returns the object files."""
     compiler = f"{cpu}-linux-gnu-gcc"
     own_headers = output_of(compiler, "-print-file-name=include").strip()
     strict = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Werror"]
-    output_of(compiler, *strict, "-Os", "-ffreestanding", "-nostdinc", f"-I{own_headers}", *BARE[cpu], *INCLUDES, "-c", *sources)
+    output_of(compiler, *strict, "-Os", "-ffreestanding", "-nostdinc", f"-I{own_headers}", *flags, *INCLUDES, "-c", *sources)
     return [f"{source.stem}.o" for source in sources]
 
 
@@ -43,20 +48,21 @@ class Loader(ToolTest):
                         said = subprocess.run([emulator, "./test"], stdout=subprocess.PIPE, text=True).stdout
                         self.assertRegex(said, rf"^[1-9]\d* passed, big-endian, char is {sign}\n$")
 
-    def test_it_needs_three_functions_and_no_variables(self):
+    def test_it_needs_two_functions_and_no_variables(self):
         for cpu in CPUS:
-            output_of(f"{cpu}-linux-gnu-ld", "-r", "-o", "all.o", *compile_freestanding(cpu, LOADER + VIEW))
+            output_of(f"{cpu}-linux-gnu-ld", "-r", "-o", "all.o", *compile_freestanding(cpu, LOADER + VIEW, BARE[cpu] + LIKE_AN_SDK))
             needed = set(output_of(f"{cpu}-linux-gnu-nm", "-uj", "all.o").split())
             helpers = {name for name in needed if re.fullmatch(r"__\w+[ds]i[23]|_(save|rest)gpr_\w+", name)}
-            self.assertLessEqual(needed - helpers, {"memcpy", "memcmp", "memset"})
+            self.assertLessEqual(needed - helpers, {"memcpy", "memset"})
             _, data, bss = output_of(f"{cpu}-linux-gnu-size", "all.o").split()[6:9]
             self.assertEqual((data, bss), ("0", "0"))
 
     def test_it_fits_6_kib_of_mips_code(self):
-        objects = compile_freestanding("mips", [source for source in LOADER if source.stem not in OPTIONAL])
-        total = int(output_of("mips-linux-gnu-size", "--totals", *objects).splitlines()[-1].split()[0])
-        print(f"\nThe loader takes {total} bytes of MIPS code and constants.")
-        self.assertLessEqual(total, 6 * 1024)
+        for kind, flags in (("for a fixed address", BARE["mips"]), ("position-independent", [])):
+            objects = compile_freestanding("mips", [source for source in LOADER if source.stem not in OPTIONAL], flags)
+            total = int(output_of("mips-linux-gnu-size", "--totals", *objects).splitlines()[-1].split()[0])
+            print(f"\nThe loader takes {total} bytes of MIPS code and constants, {kind}.")
+            self.assertLessEqual(total, 6 * 1024)
 
 
 if __name__ == "__main__":

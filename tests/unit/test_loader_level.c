@@ -75,12 +75,26 @@ START_TEST(layers_and_cells) {
     ck_assert_int_eq(kiln_cell(&level, layer, 0, 1), 300);
     ck_assert_int_eq(kiln_cell(&level, layer, 2, 1), 0xFFFF);
     ck_assert_int_eq(kiln_cell(&level, layer, 3, 0) + kiln_cell(&level, layer, -1, 1), 0);
-    ck_assert_int_eq(kiln_cell(&level, NULL, 0, 0), 0);
     ck_assert_int_eq(kiln_layer_flips(&level, layer)[1], KILN_FLIP_X);
     const kiln_placed *placed = kiln_layer_placed(&level, layer);
     ck_assert_int_eq(kiln_placed_tile(placed), 0xFFFE);
     ck_assert_int_eq(kiln_placed_flips(placed), KILN_FLIP_Y);
     ck_assert_int_eq(kiln_placed_alpha(placed), 0x80);
+}
+END_TEST
+
+START_TEST(a_missing_layer_is_an_empty_one) {
+    const level_file_t file = sample();
+    for (size_t cut = 0; cut < 2; cut++) { /* the second open fails */
+        kiln_level level;
+        ck_assert((kiln_level_open(&level, &file, sizeof file - cut) == KILN_OK) == (cut == 0));
+        const kiln_layer *layer = kiln_layer_named(&level, "absent");
+        ck_assert_int_eq(kiln_cell(&level, layer, 0, 0), 0);
+        ck_assert(kiln_layer_cells(&level, layer) == NULL);
+        ck_assert(kiln_layer_flips(&level, layer) == NULL);
+        ck_assert(kiln_layer_placed(&level, layer) == NULL);
+        ck_assert(kiln_layer_tile(&level, layer, 9).tileset == NULL);
+    }
 }
 END_TEST
 
@@ -118,6 +132,7 @@ START_TEST(settings_lists_and_defaults) {
     ck_assert(kiln_reference(kiln_setting_by_id(&level, door, 2, 1)) == KILN_NO_INDEX);
     ck_assert_int_eq(kiln_setting_item(&level, door, "target", 2).type, KILN_TYPE_NONE);
     ck_assert_int_eq(kiln_setting(&level, door, "none").count, 0);
+    ck_assert_int_eq(kiln_setting_by_id(&level, door, 0, 0).count, 0);
     ck_assert(kiln_entity_points(&level, &level.entities[1])->y == -2);
 }
 END_TEST
@@ -179,6 +194,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, layers_and_cells);
+    tcase_add_test(tests, a_missing_layer_is_an_empty_one);
     tcase_add_test(tests, a_tile_number_leads_to_its_tileset);
     tcase_add_test(tests, settings_lists_and_defaults);
     tcase_add_test(tests, each_fault_of_the_header_has_its_status);

@@ -44,6 +44,7 @@ START_TEST(entries_are_found_and_unpacked) {
         ck_assert(kiln_pack_find(&pack, absent[i]) == NULL);
     }
     ck_assert(kiln_pack_data(&pack, &file.entries[0]) == file.stored);
+    ck_assert(kiln_pack_data(&pack, NULL) == NULL);
 
     char text[29] = "";
     ck_assert_int_eq(kiln_unpack(&file.entries[0], file.stored, text, 3), KILN_OK);
@@ -59,6 +60,7 @@ END_TEST
 START_TEST(the_index_opens_alone) {
     const pack_file_t file = sample();
     kiln_pack pack;
+    ck_assert_int_eq(kiln_pack_open_index(&pack, &file, sizeof file.info), KILN_TRUNCATED);
     ck_assert_int_eq(kiln_pack_open_index(&pack, &file, file.info.index_size), KILN_OK);
     const kiln_pack_entry *entry = kiln_pack_find(&pack, "a/b");
     ck_assert(entry->offset == AT(lz4) && kiln_pack_data(&pack, entry) == NULL);
