@@ -110,18 +110,6 @@ static void parse_and_run(job_t *job, void *context) {
     }
 }
 
-static bool an_input_changed(const job_t *job) {
-    for (size_t i = 0; i < job->inputs.count; i++) {
-        const os_file_info_t then = job->inputs.items[i].info;
-        const os_file_info_t now = os_file_info(job->inputs.items[i].path);
-        if (now.kind != then.kind || now.size != then.size || now.inode != then.inode ||
-            now.changed_ns != then.changed_ns) {
-            return true;
-        }
-    }
-    return false;
-}
-
 int tool_main(const tool_t *tool, int argc, char **argv) {
     invocation_t invocation = {
         .tool = tool,
@@ -132,7 +120,7 @@ int tool_main(const tool_t *tool, int argc, char **argv) {
         const int status = run_job(&job, tool->name, parse_and_run, &invocation);
         /* A half-saved input fails the job like any bad one, and finishing it is a change. */
         const bool again = invocation.watch && status != EXIT_BAD_USAGE && job.inputs.count != 0;
-        while (again && !an_input_changed(&job)) {
+        while (again && !job_inputs_changed(&job)) {
             os_sleep(WATCH_POLL_MS);
         }
         job_free(&job);

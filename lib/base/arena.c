@@ -7,15 +7,16 @@
 /* Under AddressSanitizer every allocation has its own block, so that an overrun is seen. */
 #ifdef KILN_SANITIZE
 #include <sanitizer/asan_interface.h>
-#define LARGEST_SHARED 0
+#define SHARES_BLOCKS false
 #else
 #define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
-#define LARGEST_SHARED 8192
+#define SHARES_BLOCKS true
 #endif
 
 enum {
     ALIGNMENT = 32,
     SMALL_ALIGNMENT = 16,
+    LARGEST_SHARED = 8192,
     SHARED_BLOCK_BYTES = 65536
 };
 
@@ -63,7 +64,7 @@ void *arena_alloc(arena_t *arena, size_t count, size_t size) {
         arena_exhausted(arena);
     }
     const size_t bytes = count * size;
-    if (bytes >= LARGEST_SHARED) {
+    if (!SHARES_BLOCKS || bytes > LARGEST_SHARED) {
         return new_block(arena, bytes);
     }
     arena_mark_t *top = &arena->top;

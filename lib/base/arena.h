@@ -57,10 +57,12 @@ void arena_free(arena_t *arena);
     }
 
 /* Adds a zeroed item, and gives its address. Evaluates `list` more than once. */
+/* NOLINTBEGIN(bugprone-sizeof-expression): an item may well be a pointer. */
 #define LIST_PUSH(arena, list)                                                                     \
     ((list)->items = arena_grow(arena, (list)->items, (list)->count, &(list)->capacity,            \
                                 sizeof((list)->items[0])),                                         \
      &(list)->items[(list)->count++])
+/* NOLINTEND(bugprone-sizeof-expression) */
 
 /* `items`, or a copy of them, with room for one more. */
 void *arena_grow(arena_t *arena, void *items, size_t count, size_t *capacity, size_t size);

@@ -78,8 +78,12 @@ static const char *hidden_name(arena_t *arena, const char *place, size_t index, 
 static void plan_output(job_t *job, plan_t *plan, size_t index) {
     arena_t *arena = &job->arena;
     const job_output_t *output = &job->outputs.items[index];
-    const os_file_kind_t kind =
-        text_equal(output->path, "-") ? OS_STREAM : os_file_info(output->path).kind;
+    const bool is_stdout = text_equal(output->path, "-");
+    const os_file_kind_t kind = is_stdout ? OS_STREAM : os_file_info(output->path).kind;
+    if (is_stdout && map_add(arena, &plan->places, output->path, index) != index) {
+        job_error(job, NOWHERE, "two outputs would be mixed on standard output; give one a file");
+        return;
+    }
     if (kind == OS_STREAM) {
         *LIST_PUSH(arena, &plan->streams) = *output;
         return;

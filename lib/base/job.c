@@ -131,7 +131,29 @@ static void add_input(job_t *job, job_input_t input) {
 }
 
 void job_depend(job_t *job, const char *path) {
-    add_input(job, (job_input_t){text_copy(&job->results, path), os_file_info(path)});
+    const os_file_info_t info = os_file_info(path);
+    const uint64_t digest = info.kind == OS_FOLDER ? os_folder_digest(path) : 0;
+    add_input(job, (job_input_t){text_copy(&job->results, path), info, digest});
+}
+
+/* A folder is judged by its names, since its time also moves when an output is written there. */
+static bool has_changed(const job_input_t *input) {
+    const os_file_info_t then = input->info;
+    const os_file_info_t now = os_file_info(input->path);
+    if (now.kind != then.kind || now.inode != then.inode) {
+        return true;
+    }
+    return now.kind == OS_FOLDER ? os_folder_digest(input->path) != input->folder_digest
+                                 : now.size != then.size || now.changed_ns != then.changed_ns;
+}
+
+bool job_inputs_changed(const job_t *job) {
+    for (size_t i = 0; i < job->inputs.count; i++) {
+        if (has_changed(&job->inputs.items[i])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool cannot_read(job_t *job, const char *path, place_t named_at, const char *cause) {

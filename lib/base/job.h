@@ -37,6 +37,7 @@ typedef struct diagnostic {
 typedef struct job_input {
     const char *path;
     os_file_info_t info; /* from just before it was read */
+    uint64_t folder_digest;
 } job_input_t;
 
 /* Flags of an output. */
@@ -107,6 +108,9 @@ bool job_read(job_t *job, const char *path, place_t named_at, size_t limit, byte
 
 /* Records a file or folder that the result depends on, without reading it. */
 void job_depend(job_t *job, const char *path);
+
+/* Whether any of those files or folders is no longer as the job found it. */
+bool job_inputs_changed(const job_t *job);
 
 /* Queues a copy of `bytes` to be written to `path`, or to standard output for "-". */
 void job_output(job_t *job, const char *path, bytes_t bytes, uint32_t flags);

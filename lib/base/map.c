@@ -8,7 +8,7 @@ struct map_slot {
 };
 
 /* FNV-1a, folded so that its better high bits reach the mask. */
-static size_t hash_of(const char *key) {
+size_t map_hash(const char *key) {
     uint64_t hash = 0xCBF29CE484222325U;
     for (const uint8_t *at = (const uint8_t *)key; *at != 0; at++) {
         hash = (hash ^ *at) * 0x100000001B3U;
@@ -17,7 +17,7 @@ static size_t hash_of(const char *key) {
 }
 
 static struct map_slot *slot_for(const map_t *map, const char *key) {
-    size_t index = hash_of(key) & (map->capacity - 1);
+    size_t index = map_hash(key) & (map->capacity - 1);
     while (map->slots[index].key != NULL && !text_equal(map->slots[index].key, key)) {
         index = (index + 1) & (map->capacity - 1);
     }

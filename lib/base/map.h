@@ -17,4 +17,6 @@ bool map_find(const map_t *map, const char *key, size_t *value);
 /* Stores `value` unless the key is there already. Returns what the key now has. */
 size_t map_add(arena_t *arena, map_t *map, const char *key, size_t value);
 
+size_t map_hash(const char *key);
+
 #endif

@@ -45,6 +45,9 @@ os_error_t os_read_file(arena_t *arena, const char *path, size_t limit, bytes_t 
 /* The names in a folder, without "." and "..", sorted by their bytes. */
 os_error_t os_list_folder(arena_t *arena, const char *path, text_list_t *names);
 
+/* A number that changes with the names in a folder, hidden ones apart. */
+uint64_t os_folder_digest(const char *path);
+
 /* Makes a file that must not exist yet. On failure nothing is left of it. */
 os_error_t os_create_file(const char *path, bytes_t contents);
 
@@ -64,7 +67,7 @@ void os_remove(const char *path);
 
 /* The process */
 
-/* Runs `work` with interrupts put off until it returns, and with a file-size limit failing the
+/* Runs `work` with signals put off until it returns, and with a file-size limit failing the
  * write instead of ending the process. */
 void os_uninterrupted(void (*work)(void *context), void *context);
 

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/map.h"
 #include "base/path.h"
 
 #ifdef __APPLE__
@@ -127,16 +128,25 @@ typedef struct listing {
     arena_t *arena;
     DIR *folder;
     text_list_t *names;
+    os_error_t error;
 } listing_t;
 
+/* NULL at the end, with errno 0 unless a fault cut the list short. */
+static const char *next_name(DIR *folder) {
+    errno = 0;
+    const struct dirent *entry = readdir(folder);
+    return entry != NULL ? entry->d_name : NULL;
+}
+
 static void list_names(void *context) {
-    const listing_t *listing = context;
-    for (const struct dirent *entry; (entry = readdir(listing->folder)) != NULL;) {
-        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, "..")) {
-            const char *name = text_copy(listing->arena, entry->d_name);
-            *LIST_PUSH(listing->arena, listing->names) = name;
+    listing_t *listing = context;
+    for (const char *name; (name = next_name(listing->folder)) != NULL;) {
+        if (!text_equal(name, ".") && !text_equal(name, "..")) {
+            const char *copy = text_copy(listing->arena, name);
+            *LIST_PUSH(listing->arena, listing->names) = copy;
         }
     }
+    listing->error = errno;
 }
 
 static int compare_names(const void *a, const void *b) {
@@ -145,7 +155,7 @@ static int compare_names(const void *a, const void *b) {
 
 os_error_t os_list_folder(arena_t *arena, const char *path, text_list_t *names) {
     *names = (text_list_t){0};
-    listing_t listing = {arena, opendir(path), names};
+    listing_t listing = {arena, opendir(path), names, OS_OK};
     if (listing.folder == NULL) {
         return errno;
     }
@@ -154,7 +164,20 @@ os_error_t os_list_folder(arena_t *arena, const char *path, text_list_t *names) 
     if (names->count != 0) {
         qsort(names->items, names->count, sizeof *names->items, compare_names);
     }
-    return listed ? OS_OK : ENOMEM;
+    return listed ? listing.error : ENOMEM;
+}
+
+uint64_t os_folder_digest(const char *path) {
+    DIR *folder = opendir(path);
+    if (folder == NULL) {
+        return 0;
+    }
+    uint64_t digest = 1;
+    for (const char *name; (name = next_name(folder)) != NULL;) {
+        digest ^= *name != '.' ? map_hash(name) : 0;
+    }
+    closedir(folder);
+    return digest;
 }
 
 static os_error_t write_all(int file, bytes_t contents) {

@@ -16,11 +16,8 @@
 void os_uninterrupted(void (*work)(void *context), void *context) {
     sigset_t interrupts;
     sigset_t before;
-    sigemptyset(&interrupts);
-    sigaddset(&interrupts, SIGINT);
-    sigaddset(&interrupts, SIGTERM);
-    sigaddset(&interrupts, SIGHUP);
-    sigaddset(&interrupts, SIGQUIT);
+    sigfillset(&interrupts);
+    sigdelset(&interrupts, SIGXFSZ); /* ignored instead, so that the write fails and no more */
     pthread_sigmask(SIG_BLOCK, &interrupts, &before);
     void (*const on_file_size)(int) = signal(SIGXFSZ, SIG_IGN);
     work(context);

@@ -54,7 +54,9 @@ bool path_is_absolute(const char *path) {
 }
 
 const char *path_join(arena_t *arena, const char *folder, const char *path) {
-    if (path_is_absolute(path) || *folder == '\0' || text_equal(folder, ".")) {
+    /* A file that is named "-" keeps its "./", or it would stand for standard input or output. */
+    const bool is_here = text_equal(folder, ".") && !text_equal(path, "-");
+    if (path_is_absolute(path) || *folder == '\0' || is_here) {
         return path;
     }
     return text_format(arena, "%s%s%s", folder, path_names_folder(folder) ? "" : "/", path);

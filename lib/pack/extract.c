@@ -30,9 +30,7 @@ static bool extract_entry(job_t *job, const char *path, const kiln_pack *pack,
                           const kiln_pack_entry *entry, const char *folder) {
     arena_t *arena = &job->arena;
     const char *name = kiln_pack_name(pack, entry);
-    /* The "./" keeps an entry named "-" from meaning standard output. */
-    const char *output =
-        text_equal(folder, ".") ? text_format(arena, "./%s", name) : path_join(arena, folder, name);
+    const char *output = path_join(arena, folder, name);
     if (!pack_name_is_valid(name) ||
         path_within(os_real_path(arena, folder), os_real_path(arena, output)) == NULL) {
         return job_error(job, IN_FILE(path), "the entry '%s' would be written outside '%s'", name,

@@ -44,6 +44,27 @@ class Usage(ToolTest):
         self.assertEqual(self.read("x.pak"), self.read("y.pak"))
         self.assertEqual(self.run_tool(*PACK, "-o", "-", "./-a").stdout, self.read("x.pak"))
 
+    def test_a_file_named_like_standard_input(self):
+        self.write("in/-", "the file")
+        self.ok(*PACK, "-o", "../x.pak", ".", cwd="in", input=b"standard input")
+        self.run_tool("kilndump", "x.pak", "--extract", ".")
+        self.assertEqual(self.read("-"), b"the file")
+
+    def test_watching_the_folder_of_the_output(self):
+        self.write("a", "a")
+        process = subprocess.Popen([BIN / "kilnpak", *PACK[1:], "--watch", "-o", ".x.pak", "."])
+        self.addCleanup(process.wait)
+        self.addCleanup(process.terminate)
+        for name in ("a", "b"):
+            self.write(name, name)
+            deadline = time.monotonic() + 60
+            while not os.path.exists(".x.pak") or self.dump(".x.pak")["entries"][-1]["name"] != name:
+                self.assertLess(time.monotonic(), deadline)
+        time.sleep(1)
+        written = os.stat(".x.pak").st_mtime_ns
+        time.sleep(0.3)
+        self.assertEqual(os.stat(".x.pak").st_mtime_ns, written, "its own output set it off again")
+
     def test_warning_switches(self):
         command = (*PACK, "--store", "b", "-o", "x.pak", self.write("a", "a"))
         self.fails(*command, "-Werror", says="[-Wunused-store]")
@@ -69,6 +90,7 @@ class NothingIsLost(ToolTest):
 
     def test_two_outputs_of_one_path(self):
         self.fails(*PACK, "-MF", "./x.pak", "-o", "x.pak", "a", says="two outputs")
+        self.fails(*PACK, "-MF", "-", "-o", "-", "a", says="mixed on standard output")
 
     def test_the_second_output_fails(self):
         self.fails(*PACK, "-MF", "gone/x.d", "-o", "x.pak", "a", says="gone/x.d: error: cannot write it: its folder")
@@ -113,7 +135,7 @@ class NothingIsLost(ToolTest):
         self.write("a", bytes(4 << 20))
         self.ok(*PACK, "-o", "x.c", "a")
         whole = (self.read("x.c"), self.read("x.h"))
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGALRM, signal.SIGUSR1):
             self.write("x.c", "old")
             self.write("x.h", "old")
             process = subprocess.Popen([BIN / "kilnpak", *PACK[1:], "-o", "x.c", "a"])
