@@ -13,6 +13,16 @@ bool embed_is_source(const char *output) {
     return path_has_extension(output, ".c") || path_has_extension(output, ".s");
 }
 
+bool embed_is_other_code(const char *output) {
+    static const char *const extensions[] = {".h", ".hpp", ".cpp", ".cc", ".asm", ".o"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (path_has_extension(output, extensions[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool starts_with_letter(const char *name) {
     return strspn(name, "0123456789_") == 0 && *name != '\0';
 }
@@ -22,7 +32,7 @@ const char *embed_symbol(job_t *job, const char *given, const char *output) {
     if (given == NULL) {
         escape_c_name(&name, text_format(&job->arena, "%s pak", path_stem(&job->arena, output)));
         const char *made = buffer_text(&name);
-        /* kiln_pak is not one of the loader's names, but a name cannot start with a digit. */
+        /* A C name cannot start with a digit, and those that start with '_' are reserved. */
         return starts_with_letter(made)
                    ? made
                    : text_format(&job->arena, "kiln%s%s", *made == '_' ? "" : "_", made);

@@ -7,6 +7,9 @@
 /* Whether `output` ends in .c or .s. */
 bool embed_is_source(const char *output);
 
+/* Whether it is named as code that we do not write, where a binary pack would be a surprise. */
+bool embed_is_other_code(const char *output);
+
 /* `given` if it can name an array; without it, "assets.c" gives "assets_pak". NULL after an error.
  */
 const char *embed_symbol(job_t *job, const char *given, const char *output);

@@ -44,7 +44,21 @@ static const char *tidy_path(arena_t *arena, const char *path) {
     return buffer_text(&tidy);
 }
 
-/* The last part is not resolved, so that a link is packed under its own name. */
+/* NULL if there is no slash. */
+static const char *after_slash(const char *path) {
+    const char *slash = strchr(path, '/');
+    return slash != NULL ? slash + 1 : NULL;
+}
+
+static bool leads_up(const char *path) {
+    while (path != NULL && !is_dots(path, strcspn(path, "/"), 2)) {
+        path = after_slash(path);
+    }
+    return path != NULL;
+}
+
+/* Links are resolved only as far as it takes to get under the root, so that those below it are
+ * packed under their own names. */
 static const char *name_under_root(job_t *job, const char *path, const char *root) {
     arena_t *arena = &job->arena;
     const char *real_root = os_real_path(arena, root);
@@ -52,13 +66,16 @@ static const char *name_under_root(job_t *job, const char *path, const char *roo
         return "";
     }
     const char *tidy = tidy_path(arena, path);
-    const char *real =
-        path_join(arena, os_real_path(arena, path_folder(arena, tidy)), path_name(tidy));
-    const char *name = path_within(real_root, real);
-    if (name == NULL) {
-        job_error(job, IN_FILE(path), "it is not under the root, '%s'", root);
+    for (const char *rest = tidy; rest != NULL; rest = after_slash(rest)) {
+        const char *folder = rest != tidy ? arena_copy(arena, tidy, (size_t)(rest - tidy)) : ".";
+        const char *name =
+            path_within(real_root, path_join(arena, os_real_path(arena, folder), rest));
+        if (name != NULL && !leads_up(name)) {
+            return name;
+        }
     }
-    return name;
+    job_error(job, IN_FILE(path), "it is not under the root, '%s'", root);
+    return NULL;
 }
 
 static const char *name_as_given(arena_t *arena, const char *path) {

@@ -110,6 +110,16 @@ class Names(ToolTest):
         self.assertEqual(self.names("--root", "d", self.folder / "d/sub"), ["sub/é b"])
         self.fails("kilnpak", "-t", "pc", "--root", "d/sub", "-o", "x.pak", "d/a", says="not under the root")
 
+    def test_links_under_the_root_and_to_it(self):
+        self.write("art/sub/a", "a")
+        os.mkdir("root")
+        os.symlink("../art", "root/linked")
+        os.symlink("root", "alias")
+        for root in ("root", "alias"):
+            for path in ("root", "root/linked/sub/a", "alias/linked/sub", "art/../root/linked", self.folder / "alias/linked/sub/a"):
+                self.assertEqual(self.names("--root", root, path), ["linked/sub/a"])
+        self.fails("kilnpak", "-t", "pc", "--root", "root", "-o", "x.pak", "root/../art", says="not under the root")
+
     def test_an_empty_folder_gives_an_empty_pack(self):
         os.mkdir("d")
         self.assertEqual(self.names("d"), [])
@@ -190,6 +200,10 @@ class Embedding(ToolTest):
         os.utime("x.h", (1, 1))
         self.ok("kilnpak", "-t", "gc", "-o", "x.c", self.write("a", "2"))
         self.assertEqual(os.stat("x.h").st_mtime, 1)
+
+    def test_a_binary_pack_is_not_written_as_code(self):
+        for output in ("x.h", "x.cpp", "x.o"):
+            self.fails("kilnpak", "-t", "pc", "-o", output, self.write("a", "a"), says="in .c or .s", status=2)
 
     def test_bad_symbols(self):
         self.write("a", "a")
