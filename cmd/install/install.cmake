@@ -57,6 +57,7 @@ if(KILN_TOOLS)
     endif()
   endforeach()
   add_custom_target(manuals ALL DEPENDS ${manuals})
+  add_dependencies(tools manuals) # so that what docs/example/run builds can be installed
 
   # In a folder of their own, so that they hide the SDKs' tools only for those who ask.
   set(drop_in ${CMAKE_INSTALL_LIBEXECDIR}/kiln)

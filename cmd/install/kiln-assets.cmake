@@ -14,6 +14,21 @@ function(kiln_find_tool result name)
   endif()
 endfunction()
 
+# Makes the path in `variable` absolute from the current build folder, and creates its folder.
+function(kiln_place_output variable)
+  cmake_path(ABSOLUTE_PATH ${variable} BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} OUTPUT_VARIABLE path)
+  cmake_path(GET path PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${folder})
+  set(${variable} ${path} PARENT_SCOPE)
+endfunction()
+
+function(kiln_refuse_strays output)
+  if(ARGC GREATER 1)
+    list(JOIN ARGN " " words)
+    message(FATAL_ERROR "${output}: unexpected '${words}'; the tool's options follow OPTIONS")
+  endif()
+endfunction()
+
 # Runs a tool to make `output`, a path in the current build folder.
 function(kiln_run_tool target name output)
   cmake_parse_arguments(PARSE_ARGV 3 arg "" "CONSOLE" "ARGUMENTS;DEPENDS;BYPRODUCTS")
@@ -24,9 +39,7 @@ function(kiln_run_tool target name output)
     message(FATAL_ERROR "${output}: set KILN_TARGET, or give CONSOLE, as n64, gc, wii or pc")
   endif()
   kiln_find_tool(tool ${name})
-  cmake_path(ABSOLUTE_PATH output BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  cmake_path(GET output PARENT_PATH folder)
-  file(MAKE_DIRECTORY ${folder})
+  kiln_place_output(output)
   add_custom_command(OUTPUT ${output} BYPRODUCTS ${arg_BYPRODUCTS}
     COMMAND ${tool} -t ${arg_CONSOLE} -MF ${output}.d -o ${output} ${arg_ARGUMENTS}
     DEPENDS ${tool} ${arg_DEPENDS}
@@ -47,6 +60,7 @@ endfunction()
 
 function(kiln_add_level target output level)
   cmake_parse_arguments(PARSE_ARGV 3 arg "" "CONSOLE" "ENTITIES;OPTIONS")
+  kiln_refuse_strays(${output} ${arg_UNPARSED_ARGUMENTS})
   kiln_source_paths(level "" ${level})
   kiln_source_paths(entities --entities ${arg_ENTITIES})
   kiln_run_tool(${target} levelc ${output} CONSOLE ${arg_CONSOLE} DEPENDS ${level}
@@ -62,6 +76,7 @@ endfunction()
 
 function(kiln_add_terrain target output height colour)
   cmake_parse_arguments(PARSE_ARGV 4 arg "" "CONSOLE" "OPTIONS")
+  kiln_refuse_strays(${output} ${arg_UNPARSED_ARGUMENTS})
   kiln_source_paths(height "" ${height})
   kiln_source_paths(colour "" ${colour})
   kiln_run_tool(${target} terrainc ${output} CONSOLE ${arg_CONSOLE} DEPENDS ${height} ${colour}
@@ -77,6 +92,13 @@ function(kiln_add_pack target output)
     cmake_path(REPLACE_EXTENSION output LAST_ONLY .h OUTPUT_VARIABLE header)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   endif()
+  # CMake would pass over a source in a language that the project has not enabled.
+  if(output MATCHES "\\.c$" AND NOT CMAKE_C_COMPILER_LOADED)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${output} TARGET_DIRECTORY ${target}
+                                PROPERTIES LANGUAGE CXX)
+  elseif(output MATCHES "\\.s$" AND NOT CMAKE_ASM_COMPILER_LOADED)
+    message(FATAL_ERROR "${output}: add ASM to the project's languages, or name the pack .c")
+  endif()
   kiln_run_tool(${target} kilnpak ${output} CONSOLE ${arg_CONSOLE} DEPENDS ${files}
                 BYPRODUCTS ${header}
                 ARGUMENTS --root ${CMAKE_CURRENT_BINARY_DIR} ${arg_OPTIONS} ${files})
@@ -85,7 +107,7 @@ endfunction()
 function(kiln_add_entity_header target output)
   kiln_find_tool(tool levelc)
   kiln_source_paths(entities --entities ${ARGN})
-  cmake_path(ABSOLUTE_PATH output BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  kiln_place_output(output)
   add_custom_command(OUTPUT ${output}
     COMMAND ${tool} -MF ${output}.d --header ${output} ${entities}
     DEPENDS ${tool}

@@ -44,7 +44,6 @@ KILNPAK_FLAGS := --compress lz4 --store .lvl --store .tex --budget 2M
 assets: $(PACK)
 $(PACK): $(addprefix $(KILN_OUT)/,level.lvl tiles.tex sprites.tex island.terrain)
 $(KILN_OUT)/island.terrain: assets/height.gif assets/colour.gif
-$(KILN_OUT)/assets.h: $(PACK) ;
 
 # The game, with the loader and the view library compiled in
 

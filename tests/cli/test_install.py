@@ -22,11 +22,11 @@ int main(void) {
     kiln_terrain island;
     if (kiln_pack_open(&pack, assets_pak, sizeof assets_pak) != KILN_OK) return 1;
     const kiln_pack_entry *entry = kiln_pack_find(&pack, "level.lvl");
-    if (kiln_level_open(&level, kiln_pack_data(&pack, entry), entry->size) != KILN_OK) return 2;
+    if (kiln_level_open(&level, kiln_pack_data(&pack, entry), entry->stored_size) != KILN_OK) return 2;
     entry = kiln_pack_find(&pack, "tiles.tex");
-    if (kiln_texture_open(&tiles, kiln_pack_data(&pack, entry), entry->size) != KILN_OK) return 3;
+    if (kiln_texture_open(&tiles, kiln_pack_data(&pack, entry), entry->stored_size) != KILN_OK) return 3;
     entry = kiln_pack_find(&pack, "island.terrain");
-    if (kiln_terrain_open(&island, kiln_pack_data(&pack, entry), entry->size) != KILN_OK) return 4;
+    if (kiln_terrain_open(&island, kiln_pack_data(&pack, entry), entry->stored_size) != KILN_OK) return 4;
     printf("%d layers, %d tiles, %d wide, player %d", (int)level.layer_count, (int)tiles.tile_count,
            (int)island.width, level.entities[0].type == KILN_ENTITY_PLAYER);
     return 0;
@@ -53,7 +53,7 @@ KILN_ENTITIES := entities
 KILN_PACKS := build/pc/assets.c
 include $(shell pkg-config --variable=rules kiln)
 
-game: main.c build/pc/assets.c build/pc/entities.h
+game: main.c build/pc/assets.h build/pc/assets.c build/pc/entities.h
 \t$(CC) -Ibuild/pc -o $@ $(filter %.c,$^) $(shell pkg-config --cflags --libs kiln)
 build/pc/assets.c: build/pc/level.lvl build/pc/tiles.tex build/pc/island.terrain
 build/pc/tiles.tex: TEXCONV_FLAGS := --tile 64x64
@@ -104,12 +104,28 @@ class Projects(ToolTest):
         self.assertEqual(self.dump("built/level.lvl")["entities"][1]["settings"]["weight"], 3)
         self.assertEqual(os.stat("built/tiles.tex").st_mtime_ns, texture_time)
 
+    def test_stray_words_in_cmake_are_refused(self):
+        rules = f"include({ROOT}/cmd/install/kiln-assets.cmake)\n"
+        for call in ("kiln_add_level(game a.lvl a.json -v)", "kiln_add_terrain(game a.terrain h.gif c.gif -v)"):
+            script = self.write("script.cmake", rules + call)
+            said = subprocess.run(["cmake", "-P", script], capture_output=True, text=True).stderr
+            self.assertIn("unexpected '-v'", said)
+
     def test_the_package_with_make(self):
         prefix = self.install_from_package("DEB" if shutil.which("dpkg-shlibdeps") else "TGZ")
         self.write("game/Makefile", MAKE_GAME)
         (package_file,) = prefix.rglob("kiln.pc")
-        self.command("make", "-C", "game", PATH=f"{prefix}/bin:{os.environ['PATH']}", PKG_CONFIG_PATH=package_file.parent)
+        places = {"PATH": f"{prefix}/bin:{os.environ['PATH']}", "PKG_CONFIG_PATH": package_file.parent}
+        odd_source = self.write("game/entities/notes: #1 (a=b).c", "")
+        self.command("make", "-C", "game", **places)
         self.assertEqual(self.command("game/game"), LOADED)
+        self.command("make", "-C", "game", "-q", **places)
+
+        self.write(odd_source, "KILN_COMMON_SETTING(weight, int)\n")
+        os.remove("game/build/pc/assets.h")
+        self.command("make", "-C", "game", "build/pc/entities.h", **places)
+        self.assertIn(b"KILN_SETTING_WEIGHT", self.read("game/build/pc/entities.h"))
+        self.command("make", "-C", "game", **places)
 
         for link in ("mksprite", "gxtexconv"):
             self.assertEqual((prefix / "libexec/kiln" / link).resolve(), (prefix / "bin/texconv").resolve())
@@ -134,6 +150,16 @@ class Projects(ToolTest):
 
     def test_fetch_content_with_the_tools(self):
         self.build_with_cmake(self.fetch_content(), "-DKILN_TARGET=pc")
+        self.assertEqual(self.command("built/game"), LOADED)
+
+    @unittest.skipUnless(shutil.which("c++"), "no C++ compiler")
+    def test_fetch_content_in_a_project_of_cpp_alone(self):
+        self.write("game/main.cpp", GAME.replace("entities.h", "ids/entities.h"))
+        project = (CMAKE_GAME % self.fetch_content()).replace("game C)", "game CXX)").replace("main.c", "main.cpp")
+        self.write("game/CMakeLists.txt", project.replace("entities.h", "ids/entities.h"))
+        self.command("cmake", "-S", "game", "-B", "built", "-DKILN_TARGET=pc", "-DKILN_TOOLS=OFF",
+                     "-DCMAKE_CXX_FLAGS=-Wall -Wextra -pedantic -Werror", PATH=f"{BIN}:{os.environ['PATH']}")
+        self.command("cmake", "--build", "built", "-j2")
         self.assertEqual(self.command("built/game"), LOADED)
 
     @unittest.skipUnless(shutil.which("powerpc-linux-gnu-gcc") and shutil.which("qemu-ppc"), "no cross compiler")

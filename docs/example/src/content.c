@@ -32,8 +32,7 @@ static const void *fetch(const kiln_pack *pack, const char *name, size_t *size) 
     return buffer;
 }
 
-/* A console would hand kiln_texels() to its hardware. This game draws in software, so it decodes.
- */
+/* A console hands kiln_texels() to its hardware. This game draws in software, so it decodes. */
 static kiln_sheet load_sheet(const kiln_pack *pack, const char *name) {
     size_t size = 0;
     const void *file = fetch(pack, name, &size);
