@@ -198,7 +198,7 @@ static uint8_t grey_near_red(rgba_t colour, uint32_t bits) {
     level -= colour_widen(level, bits) > colour.r;
     const uint32_t below = colour_widen(level, bits);
     const uint32_t above = colour_widen(level + (below < colour.r), bits);
-    const uint32_t mean = (colour.r + colour.g + colour.b + 1U) / 3;
+    const uint32_t mean = (uint32_t)(colour.r + colour.g + colour.b + 1) / 3;
     if (mean < below) {
         return (uint8_t)below;
     }
