@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/parallel.h"
 #include "base/path.h"
 #include "common/tool.h"
 #include "level/compile.h"
@@ -131,8 +132,15 @@ static bool companions_take_several(const tool_call_t *call) {
            (preview->report_path == NULL || is_folder(preview->report_path));
 }
 
-static void compile_file(job_t *job, const tool_call_t *call, const level_options_t *chosen,
-                         const char *path) {
+typedef struct batch {
+    const tool_call_t *call;
+    const level_options_t *chosen;
+} batch_t;
+
+static void compile_file(job_t *job, size_t index, void *context) {
+    const tool_call_t *call = ((const batch_t *)context)->call;
+    const level_options_t *chosen = ((const batch_t *)context)->chosen;
+    const char *path = call->operands.items[index];
     level_list_t levels;
     if (!level_read(job, path, chosen, &levels)) {
         return;
@@ -150,9 +158,11 @@ static void compile_file(job_t *job, const tool_call_t *call, const level_option
     }
     const bool by_title = levels.count > 1 || chosen->wanted != NULL;
     for (size_t i = 0; i < levels.count; i++) {
+        const arena_mark_t mark = arena_mark(&job->arena);
         level_t *level = &levels.items[i];
         compile_level(job, call, chosen, level,
                       by_title ? level_title(&job->arena, level) : path_stem(&job->arena, path));
+        arena_release(&job->arena, mark);
     }
 }
 
@@ -215,12 +225,7 @@ static void run(job_t *job, const tool_call_t *call) {
             return;
         }
     }
-    for (size_t i = 0; i < call->operands.count; i++) {
-        const arena_mark_t mark = arena_mark(&job->arena);
-        compile_file(job, call, &chosen, call->operands.items[i]);
-        arena_release(&job->arena, mark);
-        job_progress(job, i + 1, call->operands.count);
-    }
+    parallel_jobs(job, call->operands.count, compile_file, &(batch_t){call, &chosen});
     if (settings->header != NULL) {
         schema_output_header(job, chosen.schema, settings->header);
     }

@@ -240,15 +240,6 @@ void json_add_string(arena_t *arena, json_t *parent, const char *key, place_t pl
     add(arena, parent, key, place, JSON_STRING)->as.text = text;
 }
 
-void json_add_number(arena_t *arena, json_t *parent, const char *key, place_t place,
-                     double number) {
-    add(arena, parent, key, place, JSON_NUMBER)->as.number = number;
-}
-
-void json_add_bool(arena_t *arena, json_t *parent, const char *key, place_t place, bool truth) {
-    add(arena, parent, key, place, JSON_BOOL)->as.truth = truth;
-}
-
 json_t *json_member_to_extend(json_t *object, const char *key) {
     return (json_t *)json_member(object, key);
 }

@@ -18,6 +18,7 @@
 
 #define JSON_MOST_BYTES ((size_t)128 << 20)
 #define JSON_MOST_VALUES ((size_t)1 << 24)
+#define JSON_MOST_OBJECTS ((size_t)1 << 19) /* in one array */
 #define JSON_MOST_DEPTH 256U
 
 typedef struct json json_t;
@@ -40,10 +41,9 @@ const json_t *json_read(job_t *job, const char *path, place_t named_at);
 /* `file` must have a NUL after it. */
 const json_t *json_parse(job_t *job, const char *path, bytes_t file);
 
-/* The literal that starts at `offset` of decoded JavaScript, as a minifier leaves it: with bare
- * keys, single quotes, !0 and .5. `end` receives the offset after it. */
-const json_t *json_parse_script(job_t *job, const char *path, bytes_t text, size_t offset,
-                                size_t *end);
+/* The literal that starts at `at`, in decoded JavaScript, as a minifier leaves it: with bare keys,
+ * single quotes, !0 and .5. `place` is where that is in its file. `end` receives its end. */
+const json_t *json_parse_script(job_t *job, place_t place, const char *at, const char **end);
 
 /* Walking */
 
@@ -106,8 +106,6 @@ json_t *json_add_object(arena_t *arena, json_t *parent, const char *key, place_t
 json_t *json_add_array(arena_t *arena, json_t *parent, const char *key, place_t place);
 void json_add_string(arena_t *arena, json_t *parent, const char *key, place_t place,
                      const char *text);
-void json_add_number(arena_t *arena, json_t *parent, const char *key, place_t place, double number);
-void json_add_bool(arena_t *arena, json_t *parent, const char *key, place_t place, bool truth);
 
 /* json_member(), for adding to what it finds. */
 json_t *json_member_to_extend(json_t *object, const char *key);

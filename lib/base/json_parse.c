@@ -95,13 +95,6 @@ static void fill(filler_t *filler, json_t *node) {
     filler->at++;
 }
 
-static void fill_from_cjson(const json_scan_t *scan) {
-    arena_t *arena = &scan->job->arena;
-    filler_t filler = {arena, scan->strict, scan->strict + scan->strict_bytes,
-                       arena_alloc(arena, scan->text_bytes, 1)};
-    fill(&filler, &scan->nodes[1]);
-}
-
 static const json_t *repeated_member(arena_t *arena, const json_t *object) {
     map_t seen = {0};
     size_t index = 0;
@@ -136,10 +129,14 @@ static const json_t *parse(json_scan_t start, const uint8_t **end) {
     *end = scan.at;
     start.nodes = ARENA_NEW(&job->arena, json_t, scan.value_count + 1);
     start.nodes[0].key = start.path;
+    char *pool = arena_alloc(&job->arena, scan.text_bytes, 1);
+    const arena_mark_t before_strict = arena_mark(&job->arena);
     start.strict = arena_alloc(&job->arena, scan.strict_bytes + 1, 1);
     scan = start;
     json_scan(&scan);
-    fill_from_cjson(&scan);
+    fill(&(filler_t){&job->arena, scan.strict, scan.strict + scan.strict_bytes, pool},
+         &scan.nodes[1]);
+    arena_release(&job->arena, before_strict);
     for (size_t i = 1; i <= scan.value_count; i++) {
         if (!loses_nothing(job, &scan.nodes[i])) {
             return NULL;
@@ -159,18 +156,16 @@ const json_t *json_parse(job_t *job, const char *path, bytes_t file) {
     return parse(start, &end);
 }
 
-const json_t *json_parse_script(job_t *job, const char *path, bytes_t text, size_t offset,
-                                size_t *end) {
-    const place_t place = decode_place(path, text, offset);
-    const uint8_t *at = text.data + offset;
+const json_t *json_parse_script(job_t *job, place_t place, const char *at, const char **end) {
+    const uint8_t *next = (const uint8_t *)at;
     const json_scan_t start = {.job = job,
-                               .path = path,
+                               .path = place.file,
                                .is_script = true,
-                               .at = at,
-                               .line_start = at - (place.column - 1),
+                               .at = next,
+                               .line_start = next - (place.column - 1),
                                .line = place.line};
-    const json_t *root = parse(start, &at);
-    *end = (size_t)(at - text.data);
+    const json_t *root = parse(start, &next);
+    *end = (const char *)next;
     return root;
 }
 

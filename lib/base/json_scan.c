@@ -323,6 +323,18 @@ static bool scan_item(json_scan_t *scan, json_t *node, uint32_t depth) {
     return scan_value(scan, node, depth);
 }
 
+static bool has_room(const json_scan_t *scan, size_t objects_in_array) {
+    if (objects_in_array > JSON_MOST_OBJECTS) {
+        return job_error(
+            scan->job, here(scan),
+            "the array has more than the limit of %zu entities, tiles or other objects; split it",
+            JSON_MOST_OBJECTS);
+    }
+    return scan->value_count < JSON_MOST_VALUES ||
+           job_error(scan->job, here(scan),
+                     "the file has more than the limit of %zu values; split it", JSON_MOST_VALUES);
+}
+
 static bool scan_container(json_scan_t *scan, json_t *container, uint32_t depth) {
     if (depth == JSON_MOST_DEPTH) {
         return job_error(scan->job, here(scan), "values are nested past the limit of %u deep",
@@ -333,11 +345,11 @@ static bool scan_container(json_scan_t *scan, json_t *container, uint32_t depth)
     container->kind = is_object ? JSON_OBJECT : JSON_ARRAY;
     emit(scan, scan->at++, 1);
     scan->opened_at = scan->strict_bytes;
+    size_t objects = 0;
     for (skip_space(scan); *scan->at != closing; skip_space(scan)) {
-        if (scan->value_count == JSON_MOST_VALUES) {
-            return job_error(scan->job, here(scan),
-                             "the file has more than the limit of %zu values; split it",
-                             JSON_MOST_VALUES);
+        objects += *scan->at == '{';
+        if (!has_room(scan, objects)) {
+            return false;
         }
         json_t *node = new_node(scan, container);
         if (!(is_object ? scan_member(scan, node, depth + 1) : scan_item(scan, node, depth + 1))) {

@@ -53,6 +53,7 @@ enum {
     WARNING(MISSING_TARGET, AREA_LEVEL, "missing-target", "a target that names no entity") \
     WARNING(REPEATED_NAME, AREA_LEVEL, "repeated-name", "two entities with one name") \
     WARNING(TILE_PAST_SHEET, AREA_LEVEL, "tile-past-sheet", "a tile past the end of its sheet") \
+    WARNING(MISSING_LIGHT, AREA_LEVEL, "missing-light", "--light-colours on a level with no layer 'light'") \
     WARNING(UNKNOWN_KEY, AREA_LEVEL, "unknown-key", "a key that means nothing in the JSON of --entities") \
     \
     /* Writing levels */ \

@@ -17,7 +17,7 @@ typedef struct reader {
     bytes_t bytes;
     XML_Parser parser;
     open_element_t open[XML_MOST_DEPTH];
-    size_t depth, node_count;
+    size_t depth;
     buffer_t text;     /* of the open elements, outermost first */
     text_list_t names; /* each spelling once */
     map_t name_indices;
@@ -52,16 +52,12 @@ static const char *shared_name(reader_t *reader, const char *name) {
 
 static bool has_room(reader_t *reader, size_t attribute_count) {
     arena_t *arena = &reader->job->arena;
-    reader->node_count += 1 + attribute_count;
     if (reader->depth == XML_MOST_DEPTH) {
-        refuse(reader, text_format(arena, "elements are nested more than %u deep", XML_MOST_DEPTH));
+        refuse(reader,
+               text_format(arena, "elements are nested past the limit of %u deep", XML_MOST_DEPTH));
     } else if (attribute_count > XML_MOST_ATTRIBUTES) {
         refuse(reader, text_format(arena, "the element has more than the limit of %u attributes",
                                    XML_MOST_ATTRIBUTES));
-    } else if (reader->node_count > XML_MOST_NODES) {
-        refuse(reader,
-               text_format(arena, "there are more elements and attributes than the limit of %u",
-                           XML_MOST_NODES));
     }
     return !reader->refused;
 }
@@ -174,7 +170,23 @@ static bool is_utf8(bytes_t text) {
     return length != 0;
 }
 
+/* At most this many elements and attributes: comments and text can only add to the count. */
+static size_t count_nodes(bytes_t text) {
+    size_t count = 0;
+    for (size_t at = 0; at < text.size; at++) {
+        count += (text.data[at] == '<' && text.data[at + 1] != '/') || text.data[at] == '=';
+    }
+    return count;
+}
+
 const xml_element_t *xml_parse(job_t *job, const char *path, bytes_t text) {
+    if (count_nodes(text) > XML_MOST_NODES) {
+        job_error(job, IN_FILE(path),
+                  "there are more elements and attributes than the limit of %u; split the map, or "
+                  "save its cells as CSV or base64",
+                  XML_MOST_NODES);
+        return NULL;
+    }
     reader_t reader = {.job = job, .path = path, .bytes = text, .text = {.arena = &job->arena}};
     /* Decoded text may still declare UTF-16, so a declaration counts only for other bytes. */
     reader.parser = XML_ParserCreate(is_utf8(text) ? "UTF-8" : NULL);

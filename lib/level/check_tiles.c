@@ -12,11 +12,6 @@ typedef struct strays {
     const char *where;
 } strays_t;
 
-/* A collection of separate pictures may skip numbers, so its count says nothing of the last. */
-static bool has_known_end(const level_tileset_t *tileset) {
-    return tileset->tile_count != 0 && tileset->image != NULL && *tileset->image != '\0';
-}
-
 /* The sheet that a tile is past the end of, or NULL. */
 static const level_tileset_t *overrun_sheet(const strays_t *strays, uint32_t tile) {
     size_t low = 0;
@@ -28,7 +23,7 @@ static const level_tileset_t *overrun_sheet(const strays_t *strays, uint32_t til
     const level_tileset_t *tileset = &strays->tilesets[low];
     const bool is_past = tile != 0 && tile >= tileset->first_tile &&
                          tile - tileset->first_tile >= tileset->tile_count;
-    return is_past && has_known_end(tileset) ? tileset : NULL;
+    return is_past && tileset->tile_count != 0 ? tileset : NULL;
 }
 
 /* Returns whether it is the first stray. */
@@ -44,7 +39,7 @@ static bool count_if_stray(strays_t *strays, uint32_t tile) {
 
 static void find_strays(arena_t *arena, const level_layer_t *layer, strays_t *strays) {
     const level_tileset_t *first = strays->tilesets;
-    if (strays->tileset_count == 1 && !has_known_end(first)) {
+    if (strays->tileset_count == 1 && first->tile_count == 0) {
         return;
     }
     const uint64_t first_end = (uint64_t)first->first_tile + first->tile_count;
@@ -64,21 +59,44 @@ static void find_strays(arena_t *arena, const level_layer_t *layer, strays_t *st
     }
 }
 
-static void check_layer(job_t *job, const level_t *level, const level_layer_t *layer) {
-    strays_t strays = {&level->tilesets.items[layer->tilesets.first], layer->tilesets.count,
-                       .count = 0};
-    find_strays(&job->arena, layer, &strays);
-    if (strays.count == 0) {
-        return;
-    }
-    const char *others = strays.count > 1
-                             ? text_format(&job->arena, " (and %zu more like it)", strays.count - 1)
-                             : "";
-    job_warning(job, WARNING_TILE_PAST_SHEET, layer->place,
+static strays_t no_strays(const level_t *level, const level_layer_t *layer) {
+    return (strays_t){.tilesets = &level->tilesets.items[layer->tilesets.first],
+                      .tileset_count = layer->tilesets.count};
+}
+
+static void report(job_t *job, place_t place, const level_layer_t *layer, const strays_t *strays) {
+    const level_tileset_t *sheet = strays->sheet;
+    const char *others =
+        strays->count > 1 ? text_format(&job->arena, " (and %zu more like it)", strays->count - 1)
+                          : "";
+    const bool has_image = sheet->image != NULL && *sheet->image != '\0';
+    job_warning(job, WARNING_TILE_PAST_SHEET, place,
                 "layer '%s' has tile %" PRIu32 " %s%s, but '%s' ends with tile %" PRIu32
                 "; draw it again, or enlarge the sheet",
-                layer->name != NULL ? layer->name : "", strays.tile, strays.where, others,
-                strays.sheet->image, strays.sheet->first_tile + strays.sheet->tile_count - 1);
+                layer->name != NULL ? layer->name : "", strays->tile, strays->where, others,
+                has_image ? sheet->image : sheet->name, sheet->first_tile + sheet->tile_count - 1);
+}
+
+static void check_layer(job_t *job, const level_t *level, const level_layer_t *layer) {
+    strays_t strays = no_strays(level, layer);
+    find_strays(&job->arena, layer, &strays);
+    if (strays.count != 0) {
+        report(job, layer->place, layer, &strays);
+    }
+}
+
+/* A tile object has its tile as an attribute, and its layer has the tilesets. */
+static void check_entity(job_t *job, const level_t *level, const level_entity_t *entity) {
+    const level_layer_t *layer = &level->layers.items[entity->layer];
+    const level_setting_t *tile = level_find_setting(&entity->attributes, "tile");
+    if (tile == NULL || layer->tilesets.count == 0) {
+        return;
+    }
+    strays_t strays = no_strays(level, layer);
+    if (count_if_stray(&strays, (uint32_t)tile->value.as.number)) {
+        strays.where = text_format(&job->arena, "as the object at %g,%g", entity->x, entity->y);
+        report(job, entity->place, layer, &strays);
+    }
 }
 
 void level_check_tiles(job_t *job, const level_t *level) {
@@ -86,6 +104,11 @@ void level_check_tiles(job_t *job, const level_t *level) {
         const level_layer_t *layer = &level->layers.items[i];
         if (layer->kind == KILN_LAYER_TILES && layer->tilesets.count != 0) {
             check_layer(job, level, layer);
+        }
+    }
+    for (size_t i = 0; i < level->entities.count; i++) {
+        if (level->entities.items[i].layer < level->layers.count) {
+            check_entity(job, level, &level->entities.items[i]);
         }
     }
 }

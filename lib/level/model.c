@@ -39,25 +39,23 @@ bool level_add_cells(job_t *job, level_t *level, level_layer_t *layer, uint64_t 
     return true;
 }
 
-static bool allows_entities(job_t *job, const level_t *level, size_t count, place_t place) {
-    return count <= LEVEL_MOST_ENTITIES - level->entities.count ||
+bool level_allows_entities(job_t *job, size_t count, place_t place) {
+    return count <= LEVEL_MOST_ENTITIES ||
            job_error(job, place, "the level has more than the limit of %zu entities; split it",
                      LEVEL_MOST_ENTITIES);
 }
 
 bool level_expect_entities(job_t *job, level_t *level, size_t count, place_t place) {
-    if (!allows_entities(job, level, count, place)) {
+    if (!level_allows_entities(job, count, place)) {
         return false;
     }
-    if (level->entities.count == 0) {
-        level->entities.items = ARENA_NEW(&job->arena, level_entity_t, count);
-        level->entities.capacity = count;
-    }
+    level->entities.items = ARENA_NEW(&job->arena, level_entity_t, count);
+    level->entities.capacity = count;
     return true;
 }
 
 level_entity_t *level_add_entity(job_t *job, level_t *level, const char *type_name, place_t place) {
-    if (!allows_entities(job, level, 1, place)) {
+    if (!level_allows_entities(job, level->entities.count + 1, place)) {
         return NULL;
     }
     level_entity_t *entity = LIST_PUSH(&job->arena, &level->entities);
@@ -65,10 +63,18 @@ level_entity_t *level_add_entity(job_t *job, level_t *level, const char *type_na
     return entity;
 }
 
+int64_t level_read_cell(job_t *job, const json_t *cell, int64_t most) {
+    const int64_t number = json_integer(job, cell, 0, most, -1);
+    if (number < 0 && json_kind(cell) == JSON_NULL) {
+        json_error(job, cell, "a cell is null; an empty one is 0");
+    }
+    return number;
+}
+
 level_layer_t *level_layer_named(const level_t *level, const char *name) {
     for (size_t i = 0; i < level->layers.count; i++) {
         level_layer_t *layer = &level->layers.items[i];
-        if (layer->name != NULL && text_equal(layer->name, name)) {
+        if (layer->name != NULL && text_equal_any_case(layer->name, name)) {
             return layer;
         }
     }
@@ -197,6 +203,20 @@ void level_add_json(job_t *job, level_settings_t *settings, const char *name, co
             level_add_json(job, settings, nested_name(arena, name, key), item);
         }
     }
+}
+
+void level_check_setting_names(job_t *job, const level_settings_t *settings) {
+    const arena_mark_t mark = arena_mark(&job->arena);
+    map_t seen = {0};
+    for (size_t i = 0; i < settings->count; i++) {
+        const level_setting_t *setting = &settings->items[i];
+        const bool continues_list = i != 0 && setting->name == setting[-1].name;
+        if (!continues_list && map_add(&job->arena, &seen, setting->name, i) != i) {
+            job_error(job, setting->place, "two settings are both named '%s'; rename one",
+                      setting->name);
+        }
+    }
+    arena_release(&job->arena, mark);
 }
 
 level_setting_t *level_find_setting(const level_settings_t *settings, const char *name) {

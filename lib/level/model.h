@@ -125,13 +125,19 @@ level_layer_t *level_add_layer(job_t *job, level_t *level, const char *name, uin
 bool level_add_cells(job_t *job, level_t *level, level_layer_t *layer, uint64_t width,
                      uint64_t height);
 
-/* Checks the limit for `count` more, and makes room for them if they are the first. */
+/* Whether one level may have so many. */
+bool level_allows_entities(job_t *job, size_t count, place_t place);
+
+/* The same, and makes room for them. It comes before the first is added. */
 bool level_expect_entities(job_t *job, level_t *level, size_t count, place_t place);
 
 /* In no layer. */
 level_entity_t *level_add_entity(job_t *job, level_t *level, const char *type_name, place_t place);
 
-/* The first of that name, or NULL. */
+/* A cell's number, from 0 to `most`; or -1 after an error. */
+int64_t level_read_cell(job_t *job, const json_t *cell, int64_t most);
+
+/* The first of that name in any letter case, since LDtk capitalises names; or NULL. */
 level_layer_t *level_layer_named(const level_t *level, const char *name);
 
 bool level_layer_is_flipped(const level_layer_t *layer);
@@ -160,6 +166,10 @@ void level_add_empty_list(arena_t *arena, level_settings_t *settings, const char
 /* Any JSON, with its own types. Members become "name.key". An array of plain values is a list; the
  * items of any other become "name.0", "name.1" and so on. */
 void level_add_json(job_t *job, level_settings_t *settings, const char *name, const json_t *value);
+
+/* Reports names that flattening has made equal, as in {"a.b": 1, "a": {"b": 2}}. The items of a
+ * list must share one pointer to their name. */
+void level_check_setting_names(job_t *job, const level_settings_t *settings);
 
 /* The first of that name, or NULL. */
 level_setting_t *level_find_setting(const level_settings_t *settings, const char *name);

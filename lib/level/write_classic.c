@@ -195,8 +195,7 @@ static void add_setting(writer_t *writer, const level_setting_t *setting) {
     }
 }
 
-/* The schema has warned of those with no id. A null or an empty list reads as a missing one does.
- */
+/* The schema has warned of those with no id. A null or an empty list reads as if missing. */
 static bool is_stored(const level_setting_t *setting) {
     return setting->id != 0 && setting->value.type != KILN_TYPE_NONE;
 }
@@ -221,11 +220,30 @@ static uint16_t position_field(const writer_t *writer, const level_entity_t *ent
     return (uint16_t)nearest;
 }
 
+/* These identify an entity or show it in its editor. What a shape loses is its size or points. */
+static bool serves_the_editor(const char *attribute) {
+    static const char *const names[] = {"id",    "iid",  "pivot_x", "pivot_y",
+                                        "shape", "tags", "visible"};
+    bool found = text_starts_with(attribute, "sprite.");
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        found |= text_equal(attribute, names[i]);
+    }
+    return found;
+}
+
+static void check_attributes(const writer_t *writer, const level_entity_t *entity) {
+    for (size_t i = 0; i < entity->attributes.count; i++) {
+        const char *name = entity->attributes.items[i].name;
+        if (!serves_the_editor(name)) {
+            leave_out(writer, entity->place,
+                      text_format(&writer->job->arena, "attribute '%s'", name), entity->type_name);
+        }
+    }
+}
+
 static void check_shape(const writer_t *writer, const level_entity_t *entity) {
-    const level_setting_t *rotation = level_find_setting(&entity->attributes, "rotation");
-    if (entity->points.count != 0 || rotation != NULL) {
-        leave_out(writer, entity->place, rotation != NULL ? "rotation" : "points",
-                  entity->type_name);
+    if (entity->points.count != 0) {
+        leave_out(writer, entity->place, "points", entity->type_name);
     }
     const schema_type_t none = {0};
     const schema_type_t *type =
@@ -247,14 +265,18 @@ static void add_entity(writer_t *writer, const level_entity_t *entity) {
                   "'%s' has %zu settings, past the classic layout's limit of 65535" WAY_OUT,
                   entity->type_name, setting_count);
     }
+    check_attributes(writer, entity);
     check_shape(writer, entity);
     add_field(writer, (uint16_t)entity->type);
     add_field(writer, position_field(writer, entity, "x", entity->x));
     add_field(writer, position_field(writer, entity, "y", entity->y));
     add_field(writer, (uint16_t)setting_count);
     for (size_t i = 0; i < entity->settings.count; i++) {
-        if (is_stored(&entity->settings.items[i])) {
-            add_setting(writer, &entity->settings.items[i]);
+        const level_setting_t *setting = &entity->settings.items[i];
+        if (is_stored(setting)) {
+            add_setting(writer, setting);
+        } else if (setting->id != 0 && (setting->flags & KILN_TAG_IN_LIST) != 0) {
+            leave_out(writer, setting->place, "null items", setting->name);
         }
     }
 }

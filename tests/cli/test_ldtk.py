@@ -141,6 +141,11 @@ class Ldtk(ToolTest):
             with self.subTest(says):
                 self.refused(content, says)
 
+    def test_too_many_entities_are_refused_before_they_are_read(self):
+        layer = {"__identifier": "a", "__type": "Entities", "__gridSize": 8, "entityInstances": [{}] * (2**18 + 1)}
+        self.refused({"jsonVersion": "1.5.3", "levels": [{"identifier": "L", "layerInstances": [layer] * 2}]},
+                     "limit of 524288 entities")
+
     def test_many_empty_levels_cannot_use_up_memory(self):
         layer = {"__identifier": "a", "__type": "Tiles", "__cWid": 4096, "__cHei": 4096, "__gridSize": 8}
         levels = [{"identifier": f"L{number}", "layerInstances": [layer]} for number in range(40)]

@@ -208,7 +208,10 @@ class DamagedFiles(LevelTest):
         cap = {"preexec_fn": memory_cap(512)}
         self.refuses('{"layer":' + "[" * 100000, "limit of 256 deep", **cap)
         self.refuses('{"layer":[' + "0," * 2**24 + "0]}", "limit of 16777216 values", **cap)
-        self.refuses(level([], [entity()] * (2**19 + 1)), "limit of 524288 entities", **cap)
+        crowd = ",".join([json.dumps(entity())] * 2000000)
+        self.refuses('{"entities":[' + crowd + "]}", "limit of 524288 entities", **cap)
+        self.refuses(level([layer("a", [[1]])] * 65537), "limit of 65536 layers", **cap)
+        self.refuses(module('{"layer":[]}') * 1025, "limit of 1024 levels", **cap)
         self.refuses(level([], [entity(**{"a" * 1025: 1})]), "limit of 1024 bytes", **cap)
         os.truncate("in.json", 2**30)
         result = self.run_tool("levelc", "-t", "pc", "-o", "out.lvl", "in.json", status=1, **cap)
@@ -265,6 +268,13 @@ class Classic(LevelTest):
     def test_omissions_warn(self):
         self.warns_of(level([layer("floor", [[1]], distance=2)], gravity=1),
                       ["parallax", "'gravity'", "-Wclassic-omits"], *self.OPTIONS)
+        self.warns_of(level([], [entity(name="a", target=[None, "a"])]), "null items of 'target'",
+                      *self.OPTIONS)
+        self.warns_of(level([], [{**entity(), "note": "a"}]), "attribute 'note'", *self.OPTIONS)
+        self.warns_of(level([], [entity(fog=1, hp=2)]), ["'fog'", "declare it to keep it"],
+                      *self.OPTIONS)
+        dumped = self.dump("out.lvl", "--entities", "types.json")
+        self.assertEqual(dumped["entities"][0]["settings"], {"hp": 2})
 
     def test_what_does_not_fit_is_an_error(self):
         floor = layer("floor", [[1]])
@@ -317,6 +327,12 @@ class Sheets(LevelTest):
                          ("colours", [0xFFFF, 0xF801, 0x07C1, 0x08BF]))
         self.assertIn(b"game/media/light.png", self.read("out.d"))
 
+    def test_the_light_layer_is_found_in_any_letter_case_or_missed_aloud(self):
+        self.compile(level([layer("Light", [[1]], tilesetName="media/light.png")]),
+                     "--light-colours", "--root", "game")
+        self.assertEqual(self.dump("out.lvl")["layers"][0]["cells"], [0xF801])
+        self.warns_of(level([layer("lights", [[1]])]), "-Wmissing-light", "--light-colours")
+
     def test_the_root_is_found_above_the_level(self):
         expected = self.compile(self.lit([1]), "--light-colours", "--root", "game")
         self.assertEqual(self.compile(self.lit([1]), "--light-colours", name="game/a/b/in.js"),
@@ -351,6 +367,25 @@ class SeveralLevels(LevelTest):
                    says="a.lvl")
         self.fails("levelc", "-t", "gc", "-o", "new/", self.write("c.js", "{"), *names,
                    self.write("d.js", ""), says=["c.js", "d.js"])
+
+    def test_threads_change_neither_bytes_nor_messages(self):
+        names = [self.write(f"{n}.json", level([], [entity(x=n, target={"1": f"gone{n}"})] * (40 - n)))
+                 for n in range(8)]
+        said = [self.warns("levelc", "-t", "gc", "-j", jobs, "-MF", f"{jobs}.d", "-o", "out/", *names,
+                           says="gone7") for jobs in (1, 4)]
+        self.assertEqual((said[0], self.read("1.d")), (said[1], self.read("4.d")))
+        self.assertEqual([self.dump(f"out/{n}.lvl")["entities"][0]["x"] for n in range(8)],
+                         list(range(8)))
+
+    def test_a_lone_module_answers_to_its_own_name_and_its_file_s(self):
+        for name in ("Cave", "in"):
+            self.compile(module(json.dumps(level([], [entity("bat")])), "Cave"), "--level", name)
+            self.assertEqual(self.dump("out.lvl")["entities"][0]["type"], "bat")
+
+    def test_a_fault_in_a_later_module_has_its_place(self):
+        good, bad = 'LevelA={"layer":[]};', 'LevelB={"layer":[?]};'
+        self.refuses(good + bad, "in.json:1:38:")
+        self.refuses(good.replace("[", "[\n\n ") + bad, "in.json:3:22:")
 
     def test_a_baked_game_holds_several(self):
         game = "".join(module(json.dumps(level([], [entity(name)])), name) for name in ("Cave", "Sky"))

@@ -172,6 +172,12 @@ class Cells(TiledTest):
     def test_sizes_are_refused_before_memory_is_taken(self):
         self.refused(tmj(cells(chunks=[chunk(-10**6, 0, 1, [1]), chunk(10**6, 10**6, 1, [1])])), "2000001x1000001", "limit")
         self.refused(tmj({**packed(zstd(self.RAW), "zstd"), "width": 60000, "height": 60000}), "60000x60000", "limit")
+        self.refused(tmx("<layer><data>" + '<tile gid="1"/>' * 1500000 + "</data></layer>"), "limit of 3000000", "CSV")
+
+    def test_too_many_objects_are_refused_before_they_are_read(self):
+        half = objects(*[{}] * (2**18 + 1))
+        self.refused(tmj(half, {"type": "group", "layers": [half]}), "limit of 524288 entities")
+        self.refused(tmx("<objectgroup>" + '<object id="1" x="1" y="2"/>' * 600000 + "</objectgroup>"), "limit of 524288 entities")
 
 
 class OtherFiles(TiledTest):
@@ -246,6 +252,28 @@ class Oddities(TiledTest):
     def test_isometric_tile_objects_stand_on_their_middle(self):
         level = self.level(tmj(objects({"gid": 1, "x": 10, "y": 10, "width": 6, "height": 4}), orientation="isometric"))
         self.assertEqual(pick(level["entities"][0], "x", "y"), [7, 6])
+
+    def test_tiles_past_their_tileset(self):
+        sheet = {"firstgid": 1, "image": "a.png", "tilewidth": 8, "tileheight": 4, "tilecount": 4}
+        collection = {"firstgid": 10, "name": "props", "tiles": [{"id": 2, "image": "b.png"}]}
+        tilesets = [sheet, collection]
+        self.level(tmj(cells(data=[4, 12]), objects({"gid": 0x80000004}, {"gid": 12}), tilesets=tilesets))
+        self.warned(tmj(objects({"gid": 0x80000005, "x": 3, "y": 4}), tilesets=tilesets),
+                    "tile 5 as the object at 3,0, but 'a.png' ends with tile 4", "-Wtile-past-sheet")
+        self.warned(tmj(cells(data=[0, 13]), tilesets=tilesets), "tile 13 in cell 1,0, but 'props' ends with tile 12")
+
+    def test_a_dotted_name_cannot_hide_a_member_of_a_class(self):
+        properties = [{"name": "a", "type": "class", "value": {"b": 1}}, {"name": "a.b", "type": "int", "value": 2}]
+        self.refused(tmj(objects({"properties": properties})), "both named 'a.b'")
+
+    def test_the_classic_layout_names_what_an_object_loses(self):
+        self.write("types.json", {"types": [{"name": "sign"}]})
+        command = ["levelc", "-t", "n64", "--layout", "classic", "--entities", "types.json", "-o", "out.lvl", "map"]
+        self.write("map", tmj(objects({"id": 1, "type": "sign", "point": True})))
+        self.ok(*command)
+        for more, lost in (({"gid": 1}, "tile"), ({"text": {"text": "Keep out"}}, "text"), ({"rotation": 9}, "rotation")):
+            self.write("map", tmj(objects({"type": "sign", **more})))
+            self.warns(*command, says=f"leaves out the attribute '{lost}' of 'sign'")
 
     def test_latin_1(self):
         text = '<?xml version="1.0" encoding="ISO-8859-1"?>' + tmx('<group name="é"/>')

@@ -29,9 +29,10 @@ static void parse(job_t *job, void *context) {
     const bytes_t file = {arena_copy(&job->arena, input->data, input->size), input->size};
     walk(job, json_parse(job, "fuzz.json", file));
     bytes_t text;
-    size_t end = 0;
+    const char *end = NULL;
     if (decode_text(job, "fuzz.js", file, &text)) {
-        walk(job, json_parse_script(job, "fuzz.js", text, 0, &end));
+        walk(job, json_parse_script(job, (place_t){"fuzz.js", 1, 1, NULL}, (const char *)text.data,
+                                    &end));
     }
 }
 

@@ -156,11 +156,11 @@ START_TEST(a_large_tree_reads_as_its_parts_do) {
 
 START_TEST(reads_a_minified_literal) {
     const char *text = "x;\ny={a:!0,$b:!1,1:'say \"\\x41\\'',c:[.5,-.5,1e3]},z";
-    size_t end = 0;
-    const json_t *root = json_parse_script(test_job(), "a.js",
-                                           (bytes_t){(const uint8_t *)text, strlen(text)}, 5, &end);
+    const char *end = NULL;
+    const json_t *root =
+        json_parse_script(test_job(), (place_t){"a.js", 2, 3, NULL}, text + 5, &end);
     ck_assert_str_eq(outline(root), "(a=yes $b=no 1=say \"A' c=(0.5 -0.5 1000))");
-    ck_assert_str_eq(text + end, ",z");
+    ck_assert_str_eq(end, ",z");
     ck_assert_uint_eq(json_place(json_member(root, "$b")).line, 2);
     ck_assert_uint_eq(json_place(json_member(root, "$b")).column, 9);
 }
@@ -214,11 +214,11 @@ START_TEST(a_built_tree_reads_as_a_parsed_one) {
     const place_t place = {"a.tmx", 3, 4, NULL};
     json_t *root = json_new_root(arena, place);
     json_add_array(arena, root, "layers", place);
-    json_add_bool(arena, root, "infinite", place, true);
+    json_add_string(arena, root, "infinite", place, "1");
     json_t *layer = json_add_object(arena, json_member_to_extend(root, "layers"), NULL, place);
     json_add_string(arena, layer, "name", place, "floor");
-    json_add_number(arena, layer, "width", place, 2);
-    ck_assert_str_eq(outline(root), "(layers=((name=floor width=2)) infinite=yes)");
+    json_add_string(arena, layer, "width", place, "2");
+    ck_assert_str_eq(outline(root), "(layers=((name=floor width=2)) infinite=1)");
     json_error(test_job(), json_member(layer, "width"), "odd");
     ck_assert_str_eq(test_messages(), "a.tmx:3:4: layers[0].width: odd\n");
 }

@@ -206,7 +206,7 @@ START_TEST(tiles_past_their_sheet_are_counted) {
     job_t *job = test_job();
     level_t level = {0};
     const level_tileset_t tilesets[] = {{.image = "a.png", .first_tile = 1, .tile_count = 4},
-                                        {.image = "", .first_tile = 10, .tile_count = 1},
+                                        {.image = "b.png", .first_tile = 10},
                                         {.image = "c.png", .first_tile = 20, .tile_count = 2}};
     for (size_t i = 0; i < COUNT_OF(tilesets); i++) {
         *LIST_PUSH(&job->arena, &level.tilesets) = tilesets[i];

@@ -56,11 +56,8 @@ void ldtk_read_values(ldtk_t *ldtk, const json_t *record, level_layer_t *layer) 
     }
     uint16_t *cell = layer->cells;
     JSON_EACH(item, values) {
-        const int64_t value = json_integer(job, item, 0, LEVEL_MOST_TILE, -1);
+        const int64_t value = level_read_cell(job, item, LEVEL_MOST_TILE);
         if (value < 0) {
-            if (json_kind(item) == JSON_NULL) {
-                json_error(job, item, "a cell is null; an empty one is 0");
-            }
             return;
         }
         *cell++ = (uint16_t)value;

@@ -267,8 +267,13 @@ void ldtk_read_layers(ldtk_t *ldtk, const json_t *instances) {
     const size_t count = json_count(instances);
     const json_t **back_first = ARENA_NEW(ldtk->arena, const json_t *, count);
     size_t left = count;
+    size_t entity_count = 0;
     JSON_EACH(instance, instances) {
         back_first[--left] = json_object(ldtk->job, instance);
+        entity_count += json_count(json_member(instance, "entityInstances"));
+    }
+    if (!level_expect_entities(ldtk->job, ldtk->level, entity_count, ldtk->level->place)) {
+        return;
     }
     number_entities(ldtk, back_first, count);
     for (size_t i = 0; i < count; i++) {

@@ -246,9 +246,20 @@ static void finish_tilesets(tiled_t *tiled) {
     }
 }
 
+static size_t count_objects(const json_t *parent) {
+    size_t count = json_count(json_member(parent, "objects"));
+    JSON_EACH(layer, json_member(parent, "layers")) {
+        count += count_objects(layer);
+    }
+    return count;
+}
+
 static void read_map(tiled_t *tiled, const tiled_file_t *map) {
     level_t *level = tiled->level;
     level->place = json_place(map->root);
+    if (!level_expect_entities(tiled->job, level, count_objects(map->root), level->place)) {
+        return;
+    }
     tiled->grid = read_grid(tiled->job, map->root);
     tiled->next_object_id =
         (uint32_t)json_integer(tiled->job, json_member(map->root, "nextobjectid"), 0, INT32_MAX, 1);

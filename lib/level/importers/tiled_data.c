@@ -191,10 +191,9 @@ static bool decode_array(tiled_t *tiled, const json_t *data, uint32_t *gids, siz
         return false;
     }
     JSON_EACH(cell, data) {
-        const int64_t gid = json_integer(tiled->job, cell, 0, UINT32_MAX, -1);
+        const int64_t gid = level_read_cell(tiled->job, cell, UINT32_MAX);
         if (gid < 0) {
-            return json_kind(cell) == JSON_NULL &&
-                   json_error(tiled->job, cell, "a cell is null; an empty one is 0");
+            return false;
         }
         *gids++ = (uint32_t)gid;
     }

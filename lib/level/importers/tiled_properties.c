@@ -259,6 +259,7 @@ tiled_properties_t tiled_inherit(tiled_t *tiled, tiled_properties_t own,
 
 void tiled_add_properties(tiled_t *tiled, tiled_properties_t properties, const char *prefix,
                           level_settings_t *settings) {
+    bool is_nested = false;
     for (size_t i = 0; i < properties.count; i++) {
         const tiled_property_t *property = &properties.items[i];
         if (!intake_count(&tiled->intake, property->count, property->place)) {
@@ -266,9 +267,13 @@ void tiled_add_properties(tiled_t *tiled, tiled_properties_t properties, const c
         }
         for (size_t j = 0; j < property->count; j++) {
             level_setting_t setting = property->settings[j];
+            is_nested |= setting.name != property->name;
             setting.name = intake_name(&tiled->intake, prefix, setting.name, setting.place);
             *LIST_PUSH(tiled->arena, settings) = setting;
         }
+    }
+    if (is_nested && prefix == NULL) {
+        level_check_setting_names(tiled->job, settings);
     }
 }
 

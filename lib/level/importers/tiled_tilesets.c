@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "level/importers/tiled.h"
+#include "level/sheets.h"
 
 static const field_t tileset_fields[] = {
     {"class", "class", FIELD_TEXT, 0, NULL},
@@ -54,12 +55,6 @@ static uint32_t read_size(tiled_t *tiled, const json_t *record, const char *key)
     return (uint32_t)json_integer(tiled->job, json_member(record, key), 0, LEVEL_MOST_SIDE, 0);
 }
 
-static uint32_t tiles_along(const level_tileset_t *sheet, uint32_t pixels, uint32_t tile) {
-    return tile == 0 || pixels < sheet->margin
-               ? 0
-               : (pixels - sheet->margin + sheet->spacing) / (tile + sheet->spacing);
-}
-
 /* Old files leave the count to the picture's size, and a collection's ids may have gaps. */
 static void count_tiles(tiled_t *tiled, tiled_tileset_t *tileset) {
     const json_t *record = tileset->file.root;
@@ -69,13 +64,11 @@ static void count_tiles(tiled_t *tiled, tiled_tileset_t *tileset) {
         const size_t listed = tileset->tiles.count;
         count = listed != 0 ? tileset->tiles.items[listed - 1].id + 1 : count;
     } else {
-        const uint32_t across =
-            tiles_along(sheet, read_size(tiled, record, "imagewidth"), sheet->tile_width);
-        const uint32_t down =
-            tiles_along(sheet, read_size(tiled, record, "imageheight"), sheet->tile_height);
+        const uint32_t width = read_size(tiled, record, "imagewidth");
+        const sheet_grid_t grid = sheet_grid(sheet, width, read_size(tiled, record, "imageheight"));
         sheet->columns = read_size(tiled, record, "columns");
-        sheet->columns = sheet->columns != 0 ? sheet->columns : across;
-        count = count != 0 ? count : (uint64_t)across * down;
+        sheet->columns = sheet->columns != 0 ? sheet->columns : grid.columns;
+        count = count != 0 ? count : (uint64_t)grid.columns * grid.rows;
     }
     if (count > TILED_NUMBER_MASK) {
         json_error(tiled->job, record, "the tileset has %" PRIu64 " tiles, and the limit is %u",

@@ -241,7 +241,20 @@ static void add_children(intake_t *intake, const xml_element_t *element, json_t 
     }
 }
 
+/* Counted in the text, since the two trees take 1 KiB an object. */
+static size_t count_objects(const char *text) {
+    size_t count = 0;
+    for (const char *at = strchr(text, '<'); at != NULL; at = strchr(at + 1, '<')) {
+        count += text_starts_with(at, "<object ");
+    }
+    return count;
+}
+
 const json_t *tiled_from_xml(intake_t *intake, const char *path, bytes_t text) {
+    if (!level_allows_entities(intake->job, count_objects((const char *)text.data),
+                               IN_FILE(path))) {
+        return NULL;
+    }
     const size_t errors_before = intake->job->error_count;
     const xml_element_t *element = xml_parse(intake->job, path, text);
     if (element == NULL) {

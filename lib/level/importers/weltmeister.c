@@ -29,21 +29,6 @@ static bool is_one_of(const char *key, const char *const *keys) {
     return *keys != NULL;
 }
 
-/* {"a.b": 1, "a": {"b": 2}} has no duplicate key, but would lose a value all the same. */
-static void check_names_differ(job_t *job, const level_settings_t *settings) {
-    const arena_mark_t mark = arena_mark(&job->arena);
-    map_t seen = {0};
-    for (size_t i = 0; i < settings->count; i++) {
-        const level_setting_t *setting = &settings->items[i];
-        const bool continues_list = i != 0 && setting->name == setting[-1].name;
-        if (!continues_list && map_add(&job->arena, &seen, setting->name, i) != i) {
-            job_error(job, setting->place, "two settings are both named '%s'; rename one",
-                      setting->name);
-        }
-    }
-    arena_release(&job->arena, mark);
-}
-
 static void keep_members(job_t *job, level_settings_t *settings, const json_t *object,
                          const char *const *except) {
     bool is_nested = false;
@@ -54,7 +39,7 @@ static void keep_members(job_t *job, level_settings_t *settings, const json_t *o
         }
     }
     if (is_nested) {
-        check_names_differ(job, settings);
+        level_check_setting_names(job, settings);
     }
 }
 
@@ -140,11 +125,8 @@ static void read_cells(const reader_t *reader, level_layer_t *layer, const json_
     uint16_t *cell = layer->cells;
     JSON_EACH(row, rows) {
         JSON_EACH(item, row) {
-            const int64_t tile = json_integer(job, item, 0, LEVEL_MOST_TILE, -1);
+            const int64_t tile = level_read_cell(job, item, LEVEL_MOST_TILE);
             if (tile < 0) {
-                if (json_kind(item) == JSON_NULL) {
-                    json_error(job, item, "expected a tile number, but found null; 0 is empty");
-                }
                 return;
             }
             *cell++ = (uint16_t)tile;
@@ -290,8 +272,8 @@ static bool opens_as_a_level(const char *brace) {
            text_starts_with(key, "maps");
 }
 
-static bool find_literal(const char *text, size_t from, literal_t *found) {
-    for (const char *brace = strchr(text + from, '{'); brace; brace = strchr(brace + 1, '{')) {
+static bool find_literal(const char *text, const char *from, literal_t *found) {
+    for (const char *brace = strchr(from, '{'); brace; brace = strchr(brace + 1, '{')) {
         const char *at = brace;
         *found = (literal_t){brace, step_back_over(text, &at, START_MARK), "", 0};
         if (step_back_over(text, &at, "=")) {
@@ -311,31 +293,44 @@ static bool find_literal(const char *text, size_t from, literal_t *found) {
     return false;
 }
 
+/* The place of `to`, given that of `from`. Counting from the file's start would be quadratic. */
+static place_t advance(place_t place, const char *from, const char *to) {
+    const size_t size = (size_t)(to - from);
+    const place_t step = decode_place(place.file, (bytes_t){(const uint8_t *)from, size}, size);
+    place.column = step.line == 1 ? place.column + step.column - 1 : step.column;
+    place.line += step.line - 1;
+    return place;
+}
+
 static void read_modules(job_t *job, const level_source_t *source, level_list_t *levels) {
     const char *text = (const char *)source->text.data;
     const size_t first = levels->count;
+    place_t place = {.file = source->path, .line = 1, .column = 1};
     literal_t literal;
-    for (size_t end = 0; find_literal(text, end, &literal);) {
+    for (const char *end = text; find_literal(text, end, &literal);) {
         if (levels->count - first == MOST_MODULES) {
             job_error(job, IN_FILE(source->path),
                       "the file has more than the limit of %d levels; split it", MOST_MODULES);
             return;
         }
-        const size_t start = (size_t)(literal.brace - text);
-        const json_t *root = json_parse_script(job, source->path, source->text, start, &end);
+        place = advance(place, end, literal.brace);
+        const json_t *root = json_parse_script(job, place, literal.brace, &end);
         if (root == NULL) {
             return;
         }
-        end += strspn(text + end, SPACE);
-        if (literal.is_marked && !text_starts_with(text + end, END_MARK)) {
-            job_error(job, decode_place(source->path, source->text, end),
+        end += strspn(end, SPACE);
+        place = advance(place, literal.brace, end);
+        if (literal.is_marked && !text_starts_with(end, END_MARK)) {
+            job_error(job, place,
                       "expected " END_MARK " after the level; the file is damaged or half saved");
             return;
         }
         read_level(job, root, arena_copy(&job->arena, literal.name, literal.name_length), levels);
     }
-    /* A lone level is named by its file, so that a module and its JSON give the same bytes. */
-    if (levels->count == first + 1) {
+    /* A lone level is named by its file, so that a module and its JSON give the same bytes, unless
+     * it was asked for by the name that it has in the module. */
+    if (levels->count == first + 1 &&
+        (source->wanted == NULL || !text_equal(source->wanted, levels->items[first].name))) {
         levels->items[first].name = NULL;
     }
 }
@@ -344,7 +339,8 @@ static bool recognises(const level_source_t *source) {
     const json_t *root = source->json;
     if (root == NULL) {
         literal_t literal;
-        return find_literal((const char *)source->text.data, 0, &literal);
+        const char *text = (const char *)source->text.data;
+        return find_literal(text, text, &literal);
     }
     return json_kind(json_member(root, "entities")) == JSON_ARRAY ||
            json_kind(json_member(root, "layer")) == JSON_ARRAY ||

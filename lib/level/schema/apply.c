@@ -76,11 +76,14 @@ static void report_unread(application_t *application, const level_setting_t *set
         suggestion_offer(&suggestion, type->settings.items[i].name);
     }
     arena_t *arena = &application->job->arena;
+    const char *hint = is_size(setting->name) ? "" : suggestion_hint(arena, &suggestion);
+    if (*hint == '\0' && application->for_classic) {
+        hint = "; declare it to keep it, or use --layout kiln";
+    }
     job_warning(application->job, WARNING_UNREAD_SETTING, setting->place,
                 "nothing reads the setting '%s' of %s%s%s", setting->name,
                 type != NULL ? text_format(arena, "'%s'", type->name) : "an object with no class",
-                application->for_classic ? ", so the classic layout leaves it out" : "",
-                is_size(setting->name) ? "" : suggestion_hint(arena, &suggestion));
+                application->for_classic ? ", so the classic layout leaves it out" : "", hint);
 }
 
 /* A name serves targets, and a size is the entity's own, whether or not code asks for them. */
