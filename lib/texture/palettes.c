@@ -133,6 +133,15 @@ static palette_set_t set_of(const planner_t *planner, const palette_t *palette) 
     return set;
 }
 
+/* With no more entries than `image` can use: room for all of ci14 in each of many small tiles would
+ * take gigabytes. */
+static quantise_options_t trimmed(quantise_options_t fitting, const image_t *image) {
+    if (fitting.entries > image_area(image)) {
+        fitting.entries = (uint32_t)image_area(image) + 1;
+    }
+    return fitting;
+}
+
 static bool find_palettes(const planner_t *planner, palette_set_t *set, palette_plan_t *plan) {
     palette_t given = {0};
     if (plan->is_fixed && !take_fixed(planner, &given)) {
@@ -147,11 +156,8 @@ static bool find_palettes(const planner_t *planner, palette_set_t *set, palette_
         return true;
     }
     const uint32_t most = planner->options->palettes != 0 ? planner->options->palettes : 1;
-    /* Room for all of ci14 in each of many small tiles would take gigabytes. */
-    quantise_options_t fitting = planner->fitting;
-    if (most == PALETTES_EACH && fitting.entries > image_area(planner->tiles)) {
-        fitting.entries = (uint32_t)image_area(planner->tiles) + 1;
-    }
+    const quantise_options_t fitting =
+        most == PALETTES_EACH ? trimmed(planner->fitting, planner->tiles) : planner->fitting;
     *set =
         quantise_tiles(planner->job, planner->tiles, planner->tile_count,
                        most < planner->tile_count ? most : (uint32_t)planner->tile_count, &fitting);
@@ -205,6 +211,7 @@ static void extend_for_mipmaps(const planner_t *planner, const user_t *users,
         return;
     }
     const image_t texels = {(uint32_t)(missing.size / sizeof(rgba_t)), 1, (rgba_t *)missing.data};
+    fitting = trimmed(fitting, &texels);
     const palette_t extra = quantise(planner->job, &texels, 1, &fitting);
     rgba_t *colours = ARENA_NEW(&planner->job->arena, rgba_t, palette->count + extra.count);
     memcpy(colours, palette->colours, palette->count * sizeof *colours);

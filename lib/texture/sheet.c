@@ -166,11 +166,12 @@ static arrangement_t arrangement_of(const picture_t *pictures, size_t picture_co
 bool sheet_arrange(job_t *job, picture_t *pictures, size_t picture_count,
                    const sheet_options_t *options, sheet_t *sheet) {
     sheet_tally_t tally = {0};
-    for (size_t i = 0; i < picture_count; i++) {
-        if (!sheet_admit(job, &pictures[i], options, &tally)) {
+    const picture_t *picture = pictures;
+    do {
+        if (!sheet_admit(job, picture, options, &tally)) {
             return false;
         }
-    }
+    } while (++picture < pictures + picture_count);
     *sheet = (sheet_t){
         .path = tally.path,
         .width = tally.tile.width,

@@ -52,7 +52,7 @@ typedef struct sheet_tally {
 bool sheet_admit(job_t *job, const picture_t *picture, const sheet_options_t *options,
                  sheet_tally_t *tally);
 
-/* Takes over the pictures' pixels and palettes, and may change them. */
+/* Takes over the pixels and palettes of one or more pictures, and may change them. */
 bool sheet_arrange(job_t *job, picture_t *pictures, size_t picture_count,
                    const sheet_options_t *options, sheet_t *sheet);
 

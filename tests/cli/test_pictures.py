@@ -2,6 +2,7 @@
 import io
 import os
 import struct
+import tempfile
 import zlib
 
 import numpy as np
@@ -375,6 +376,15 @@ class AnyKind(PictureTest):
         self.assert_refused(gif(1, 1, COLOURS, dot * 4097), "4097 frames, and the limit is 4096")
         self.assert_refused(gif(4096, 4096, COLOURS, dot * 100), "100 frames of 4096x4096")
         self.assert_refused(apng(1, 1, GREY, [], promised=1 << 30), "the limit is 4096")
+
+    def test_limits_of_scans_and_bytes(self):
+        jpeg = saved(photo().convert("L"), "JPEG")
+        scan = jpeg.index(b"\xff\xda")
+        self.assert_refused(jpeg[:scan] + jpeg[scan:-2] * 257 + jpeg[-2:], "more than 256 scans")
+        with tempfile.NamedTemporaryFile() as huge:
+            huge.truncate((300 << 20) + 1)
+            self.fails("texconv", "-t", "pc", "-o", "out.tex", huge.name, says="300 MiB",
+                       preexec_fn=harness.memory_cap(128))
 
     def test_running_out_of_memory_is_an_error(self):
         if harness.SANITIZED:

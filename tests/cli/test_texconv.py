@@ -174,7 +174,7 @@ class Palettes(TextureTest):
 
     def test_small_ci14_palettes_take_little_memory(self):
         self.picture(noise(256, 256))
-        line = "-t gc -f ci14 --tile 4 --palettes each -j 1 -o out.tex --preview each.png in.png"
+        line = "-t gc -f ci14 --tile 4 --palettes each --mipmaps -j 1 -o out.tex --preview each.png in.png"
         self.ok("texconv", *line.split(), preexec_fn=memory_cap(128))
         self.assertSame(load("each.png"), self.shown("-t gc -f rgb565"))
 
