@@ -42,7 +42,7 @@ const json_t *json_read(job_t *job, const char *path, place_t named_at);
 const json_t *json_parse(job_t *job, const char *path, bytes_t file);
 
 /* The literal that starts at `at`, in decoded JavaScript, as a minifier leaves it: with bare keys,
- * single quotes, !0 and .5. `place` is where that is in its file. `end` receives its end. */
+ * any quotes, !0, .5 and 0xFF. `place` is where that is in its file. `end` receives its end. */
 const json_t *json_parse_script(job_t *job, place_t place, const char *at, const char **end);
 
 /* Walking */

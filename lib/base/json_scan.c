@@ -1,12 +1,17 @@
 #include "base/json_scan.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     MOST_PLAIN_DIGITS = 15, /* exact in a double */
+    MOST_HEX_DIGITS = 13,   /* likewise */
     LONGEST_NUMBER = 62     /* cJSON stops reading there */
 };
+
+#define HEX_DIGITS "0123456789abcdefABCDEF"
 
 static bool scan_value(json_scan_t *scan, json_t *node, uint32_t depth);
 
@@ -50,9 +55,10 @@ static bool is_digit(uint8_t letter) {
     return letter >= '0' && letter <= '9';
 }
 
+/* A word of JavaScript may have any letter, and may spell one as an escape. */
 static bool is_word_letter(uint8_t letter) {
     return is_digit(letter) || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z') ||
-           letter == '_' || letter == '$';
+           letter == '_' || letter == '$' || letter == '\\' || letter >= 0x80;
 }
 
 static void step(json_scan_t *scan) {
@@ -103,26 +109,48 @@ static int32_t hex_at(const uint8_t *at, size_t count) {
     return code;
 }
 
-static bool scan_unicode_escape(json_scan_t *scan) {
+/* The character of \u00E9, or of JavaScript's \xE9 and \u{E9}; -1 if its digits are lacking. */
+static int32_t escaped_code(const json_scan_t *scan, size_t *length) {
     const uint8_t *at = scan->at;
-    const bool is_short = at[1] == 'x';
-    const int32_t code = hex_at(at + 2, is_short ? 2 : 4);
-    size_t length = is_short ? 4 : 6;
+    if (at[1] == 'u' && at[2] == '{' && scan->is_script) {
+        const size_t digits = strspn((const char *)at + 3, HEX_DIGITS);
+        const int32_t code = digits <= 6 && at[3 + digits] == '}' ? hex_at(at + 3, digits) : -1;
+        *length = digits + 4;
+        return digits != 0 && code <= 0x10FFFF ? code : -1;
+    }
+    *length = at[1] == 'x' ? 4 : 6;
+    return hex_at(at + 2, *length - 2);
+}
+
+static void emit_code(json_scan_t *scan, int32_t code) {
+    if (code > 0xFFFF) {
+        emit_code(scan, 0xD800 + ((code - 0x10000) >> 10));
+        code = 0xDC00 + (code & 0x3FF);
+    }
+    char escape[sizeof "\\u0000"];
+    (void)snprintf(escape, sizeof escape, "\\u%04X", (uint16_t)code);
+    emit(scan, escape, sizeof escape - 1);
+}
+
+static bool scan_unicode_escape(json_scan_t *scan) {
+    size_t length = 0;
+    const int32_t code = escaped_code(scan, &length);
     if (code < 0) {
         return fail(scan, "this escape lacks its hexadecimal digits; write a backslash as \\\\");
     }
     if (code == 0) {
         return fail(scan, "text cannot hold \\u0000, which would cut it short; remove it");
     }
+    emit_code(scan, code);
     if (code >= 0xD800 && code <= 0xDFFF) {
-        const int32_t low = at[6] == '\\' && at[7] == 'u' ? hex_at(at + 8, 4) : -1;
+        const uint8_t *next = scan->at + length;
+        const int32_t low = next[0] == '\\' && next[1] == 'u' ? hex_at(next + 2, 4) : -1;
         if (code >= 0xDC00 || low < 0xDC00 || low > 0xDFFF) {
             return fail(scan, "this escape is half of a surrogate pair, and so no character");
         }
-        length = 12;
+        emit_code(scan, low);
+        length += 6;
     }
-    emit(scan, "\\u00", is_short ? 4 : 2);
-    emit(scan, at + 2, length - 2);
     scan->at += length;
     return true;
 }
@@ -136,8 +164,8 @@ static bool scan_escape(json_scan_t *scan) {
         scan->at++;
         return expected(scan, "the rest of the text");
     }
-    if (letter == '\'' && scan->is_script) {
-        emit(scan, "'", 1);
+    if (scan->is_script && strchr("'`$v", letter) != NULL) {
+        emit_code(scan, letter == 'v' ? '\v' : letter);
     } else if (strchr("\"\\/bfnrt", letter) != NULL) {
         emit(scan, scan->at, 2);
     } else {
@@ -148,16 +176,25 @@ static bool scan_escape(json_scan_t *scan) {
 }
 
 static bool is_ordinary(uint8_t letter) {
-    return letter >= ' ' && letter < 0x80 && letter != '"' && letter != '\'' && letter != '\\';
+    return letter > '\'' ? letter < 0x80 && letter != '\\' && letter != '`' : letter == ' ';
 }
 
-static bool scan_special_character(json_scan_t *scan) {
+static bool scan_character(json_scan_t *scan, uint8_t quote) {
     const uint8_t letter = *scan->at;
     if (letter == '\\') {
         return scan_escape(scan);
     }
     if (letter == '\0') {
         return expected(scan, "a closing quote");
+    }
+    if (quote == '`' && text_starts_with((const char *)scan->at, "${")) {
+        return fail(scan, "this text is computed when the game runs; give the level's own file");
+    }
+    if (quote == '`' && (letter == '\n' || letter == '\r')) {
+        scan->at += letter == '\r' && scan->at[1] == '\n';
+        step(scan);
+        emit_code(scan, '\n');
+        return true;
     }
     if (letter == '\n' || letter == '\r') {
         return fail(scan,
@@ -175,7 +212,7 @@ static bool scan_special_character(json_scan_t *scan) {
 }
 
 static bool is_quote(const json_scan_t *scan) {
-    return *scan->at == '"' || (*scan->at == '\'' && scan->is_script);
+    return *scan->at == '"' || (scan->is_script && (*scan->at == '\'' || *scan->at == '`'));
 }
 
 static bool scan_string(json_scan_t *scan) {
@@ -191,7 +228,7 @@ static bool scan_string(json_scan_t *scan) {
         if (*end == *quote) {
             break;
         }
-        if (!scan_special_character(scan)) {
+        if (!scan_character(scan, *quote)) {
             return false;
         }
     }
@@ -204,19 +241,16 @@ static bool scan_key(json_scan_t *scan) {
     if (is_quote(scan)) {
         return scan_string(scan);
     }
-    size_t length = 0;
-    while (scan->is_script && is_word_letter(scan->at[length])) {
-        length++;
-    }
-    if (length == 0) {
-        return expected(scan, "a key in double quotes");
+    const uint8_t *start = scan->at;
+    emit(scan, "\"", 1);
+    while (scan->is_script && is_word_letter(*scan->at)) {
+        if (!scan_character(scan, 0)) {
+            return false;
+        }
     }
     emit(scan, "\"", 1);
-    emit(scan, scan->at, length);
-    emit(scan, "\"", 1);
-    scan->at += length;
-    scan->text_bytes += length + 1;
-    return true;
+    scan->text_bytes += (size_t)(scan->at - start) + 1;
+    return scan->at != start || expected(scan, "a key in double quotes");
 }
 
 static size_t skip_digits(json_scan_t *scan) {
@@ -227,9 +261,30 @@ static size_t skip_digits(json_scan_t *scan) {
     return (size_t)(scan->at - start);
 }
 
+/* From its "0x". A minifier writes a long number so when that saves a character. */
+static bool scan_hexadecimal(json_scan_t *scan, bool is_negative) {
+    const char *digits = (const char *)scan->at + 2;
+    const size_t count = strspn(digits, HEX_DIGITS);
+    if (count == 0 || count > MOST_HEX_DIGITS) {
+        return job_error(scan->job, here(scan), "a hexadecimal number must have 1 to %d digits",
+                         MOST_HEX_DIGITS);
+    }
+    char decimal[24];
+    (void)snprintf(decimal, sizeof decimal, "%s%llu", is_negative ? "-" : "",
+                   strtoull(digits - 2, NULL, 16));
+    emit(scan, decimal, strlen(decimal));
+    scan->at += 2 + count;
+    return true;
+}
+
 static bool scan_number(json_scan_t *scan, json_t *node) {
     const uint8_t *start = scan->at;
+    node->kind = JSON_NUMBER;
+    node->as.number = NAN;
     scan->at += *scan->at == '-';
+    if (scan->is_script && text_starts_with((const char *)scan->at, "0x")) {
+        return scan_hexadecimal(scan, *start == '-');
+    }
     size_t digits = skip_digits(scan);
     if (*scan->at == '.') {
         scan->at++;
@@ -249,8 +304,6 @@ static bool scan_number(json_scan_t *scan, json_t *node) {
     }
     emit(scan, "0", *start == '.');
     emit(scan, start, (size_t)(scan->at - start));
-    node->kind = JSON_NUMBER;
-    node->as.number = NAN;
     return true;
 }
 
@@ -260,7 +313,7 @@ static bool scan_plain_number(json_scan_t *scan, json_t *node) {
     for (; is_digit(*at) && at - scan->at < MOST_PLAIN_DIGITS; at++) {
         number = number * 10 + (*at - '0');
     }
-    if (at == scan->at || is_digit(*at) || *at == '.' || (*at | 0x20) == 'e') {
+    if (at == scan->at || is_digit(*at) || *at == '.' || *at == 'x' || (*at | 0x20) == 'e') {
         return false;
     }
     scan->at = at;

@@ -165,6 +165,27 @@ START_TEST(reads_a_minified_literal) {
     ck_assert_uint_eq(json_place(json_member(root, "$b")).column, 9);
 }
 
+static const json_t *parse_script(const char *text) {
+    const char *end = NULL;
+    return json_parse_script(test_job(), (place_t){"a.js", 1, 1, NULL}, text, &end);
+}
+
+START_TEST(reads_what_other_minifiers_write) {
+    const json_t *root = parse_script(
+        "{t:`a'\"\r\n\\`\\${b}$\n`,gr\\u00F6\xC3\x9F:'\\v\\u{1F600}\\u{41}',n:[0x10,-0xfF]}");
+    ck_assert_str_eq(outline(root), "(t=a'\"\n`${b}$\n gr\xC3\xB6\xC3\x9F=\v\xF0\x9F\x98\x80"
+                                    "A n=(16 -255))");
+    ck_assert_uint_eq(json_place(json_member(root, "n")).line, 3);
+
+    static const char *const faults[] = {
+        "[`${a}`]",   "[`a",        "['\\u{}']", "['\\u{110000}']",    "['\\u{D800}']",
+        "['\\u{0}']", "['\\u{41']", "[0x]",      "[0x10000000000000]", "{\xFF:1}"};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        ck_assert_ptr_null(parse_script(faults[i]));
+        ck_assert_uint_eq(test_job()->error_count, i + 1);
+    }
+}
+
 START_TEST(getters_take_other_spellings) {
     job_t *job = test_job();
     JSON_EACH(item, parse("[32, 32.0, \"32\", 3.2e1, \"32.0\"]")) {
@@ -233,6 +254,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, finds_a_duplicate_among_many_keys);
     tcase_add_test(tests, a_large_tree_reads_as_its_parts_do);
     tcase_add_test(tests, reads_a_minified_literal);
+    tcase_add_test(tests, reads_what_other_minifiers_write);
     tcase_add_test(tests, getters_take_other_spellings);
     tcase_add_test(tests, getters_name_the_path_and_the_cause);
     tcase_add_test(tests, a_built_tree_reads_as_a_parsed_one);
