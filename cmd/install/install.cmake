@@ -32,7 +32,7 @@ install(FILES ${generated}/kiln-config.cmake ${generated}/kiln-config-version.cm
 
 install(FILES docs/example/kiln.mk DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln)
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln)
-install(DIRECTORY docs/ DESTINATION ${docs} PATTERN example EXCLUDE)
+install(DIRECTORY docs/ DESTINATION ${docs} PATTERN build EXCLUDE PATTERN run EXCLUDE PATTERN compile_flags.txt EXCLUDE)
 install(FILES LICENSE DESTINATION ${docs} RENAME copyright)
 
 if(KILN_TOOLS)

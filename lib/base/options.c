@@ -113,13 +113,25 @@ typedef struct match {
     const char *value; /* if it is part of the same argument */
 } match_t;
 
+/* What follows `name` in the argument, or NULL. "color" and "colour" stand for each other. */
+static const char *after_name(const char *argument, const char *name) {
+    while (*name != '\0') {
+        if (text_starts_with(name, "colo") && text_starts_with(argument, "colo")) {
+            name += text_starts_with(name, "colou") ? 5 : 4;
+            argument += text_starts_with(argument, "colou") ? 5 : 4;
+        } else if (*name++ != *argument++) {
+            return NULL;
+        }
+    }
+    return argument;
+}
+
 /* The longest name wins, so that -Werror is not -W with the value "error". */
 static void try_name(match_t *best, match_t candidate, const char *argument, bool is_long) {
-    if (candidate.name == NULL || !text_starts_with(argument, candidate.name) ||
-        (best->name != NULL && strlen(best->name) >= strlen(candidate.name))) {
+    const char *rest = candidate.name != NULL ? after_name(argument, candidate.name) : NULL;
+    if (rest == NULL || (best->name != NULL && strlen(best->name) >= strlen(candidate.name))) {
         return;
     }
-    const char *rest = argument + strlen(candidate.name);
     if (*rest != '\0') {
         if (is_long ? *rest != '=' : candidate.option->kind == OPTION_FLAG) {
             return;

@@ -27,6 +27,16 @@ static bool starts_with_letter(const char *name) {
     return strspn(name, "0123456789_") == 0 && *name != '\0';
 }
 
+/* C's own, and the names that the output itself uses. */
+static bool is_reserved(arena_t *arena, const char *name) {
+    static const char words[] =
+        " alignas alignof asm auto bool break case char const constexpr continue default do double"
+        " else enum extern false float for goto if inline int long main nullptr register restrict"
+        " return short signed sizeof static static_assert struct switch thread_local true typedef"
+        " typeof uint8_t union unsigned void volatile while ";
+    return strstr(words, text_format(arena, " %s ", name)) != NULL;
+}
+
 const char *embed_symbol(job_t *job, const char *given, const char *output) {
     buffer_t name = {.arena = &job->arena};
     if (given == NULL) {
@@ -38,11 +48,13 @@ const char *embed_symbol(job_t *job, const char *given, const char *output) {
                    : text_format(&job->arena, "kiln%s%s", *made == '_' ? "" : "_", made);
     }
     escape_c_name(&name, given);
-    if (!text_equal(buffer_text(&name), given) || !starts_with_letter(given)) {
-        job_usage_error(job,
-                        "--symbol takes a C name of letters, digits and single underscores, "
-                        "not '%s'",
-                        given);
+    if (!text_equal(buffer_text(&name), given) || !starts_with_letter(given) ||
+        is_reserved(&job->arena, given)) {
+        job_usage_error(
+            job,
+            "--symbol takes a C name of letters, digits and single underscores that is no keyword, "
+            "not '%s'",
+            given);
         return NULL;
     }
     return given;

@@ -1,5 +1,5 @@
 /* Textures (.tex). A texture is tiles of one size, each with its mipmap levels and its palette; a
- * plain picture is one tile. Tiles count from 0 here, so a level's cell n is tile n - 1.
+ * plain picture is one tile. Tiles count from 0, as the index from kiln_layer_tile() does.
  *
  *     const void *texels = kiln_texels(&sheet, tile, 0);
  *     const void *palette = kiln_palette(&sheet, tile);
@@ -108,9 +108,11 @@ static inline kiln_n64_tlut kiln_n64_tlut_of(const kiln_texture *texture, uint32
     return tlut;
 }
 
-/* libogc's GX_TL_ code, for an indexed GX texture. */
+/* libogc's GX_TL_ code, for an indexed GX texture; 0 for any other. */
 static inline uint32_t kiln_gx_tlut_format(const kiln_texture *texture) {
-    return texture->info->palette_format - KILN_GX_IA8;
+    const bool has_tlut =
+        texture->palettes != NULL && KILN_FORMAT_PLATFORM(texture->format) == KILN_PLATFORM_GX;
+    return has_tlut ? texture->info->palette_format - KILN_GX_IA8 : 0;
 }
 
 /* The size of its TLUT, in the lines of 16 entries that GX loads. */

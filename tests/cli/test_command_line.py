@@ -8,7 +8,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import BIN, SANITIZED, ToolTest, main, memory_cap
+from harness import BIN, SANITIZED, TESTDATA, ToolTest, main, memory_cap
 
 TOOLS = sorted(path.name for path in BIN.iterdir() if path.is_file())
 PACK = ("kilnpak", "-t", "pc")
@@ -64,6 +64,15 @@ class Usage(ToolTest):
         written = os.stat(".x.pak").st_mtime_ns
         time.sleep(0.3)
         self.assertEqual(os.stat(".x.pak").st_mtime_ns, written, "its own output set it off again")
+
+    def test_color_and_colour_are_alike(self):
+        picture = TESTDATA / "v1/sources/colour.png"
+        for spelling in ("color", "colour"):
+            self.ok("texconv", "-t", "pc", f"--{spelling}-key=010203", "-o", f"{spelling}.tex", picture)
+            self.ok("terrainc", "-t", "pc", "--height", picture.with_stem("height"), f"--{spelling}", picture,
+                    "-o", f"{spelling}.terrain")
+        for extension in (".tex", ".terrain"):
+            self.assertEqual(self.read("color" + extension), self.read("colour" + extension))
 
     def test_warning_switches(self):
         command = (*PACK, "--store", "b", "-o", "x.pak", self.write("a", "a"))

@@ -207,7 +207,7 @@ class Embedding(ToolTest):
 
     def test_bad_symbols(self):
         self.write("a", "a")
-        for symbol in ("a b", "1a", "a;int b"):
+        for symbol in ("a b", "1a", "a;int b", "int"):
             self.fails("kilnpak", "-t", "gc", "--symbol", symbol, "-o", "x.c", "a", says="a C name", status=2)
         self.fails("kilnpak", "-t", "gc", "--symbol", "a", "-o", "x.pak", "a", says=".c or .s", status=2)
 

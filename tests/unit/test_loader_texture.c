@@ -47,6 +47,8 @@ START_TEST(tiles_levels_and_palettes) {
     ck_assert(kiln_n64_bank(&texture, 0) == 1 && kiln_n64_bank(&texture, 2) == 0);
     ck_assert(kiln_n64_format(&texture) == 2 && kiln_n64_size(&texture) == 0);
 
+    ck_assert_int_eq(kiln_gx_tlut_format(&texture), 0);
+
     uint8_t rgba[24];
     static const uint8_t expected[24] = {255, 0, 0, 255, 0, 255, 0, 255, [20] = 255, 0, 0, 255};
     ck_assert(!kiln_decode(&texture, 0, 0, rgba, 23) && !kiln_decode(&texture, 2, 0, rgba, 24));

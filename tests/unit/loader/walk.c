@@ -139,6 +139,9 @@ kiln_status walk_classic(const void *data, size_t size) {
 kiln_status walk_texture(const void *data, size_t size) {
     kiln_texture texture;
     const kiln_status status = kiln_texture_open(&texture, data, size);
+    if (kiln_gx_tlut_format(&texture) > 2) {
+        abort();
+    }
     for (uint32_t i = 0; i < some(texture.tile_count); i++) {
         const uint32_t tile = texture.tile_count - 1 - i;
         const void *palette = kiln_palette(&texture, tile);
