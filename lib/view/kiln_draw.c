@@ -1,6 +1,7 @@
 #include "kiln_draw.h"
 
 #include "kiln_internal.h"
+#include "kiln_sides.h"
 
 #define BYTES_A_BATCH (sizeof(kiln_key) + sizeof(kiln_batch))
 
@@ -122,7 +123,7 @@ typedef struct gathering {
     kiln_draw_list *list;
     const kiln_scene *scene;
     const kiln_visibility *visibility;
-    int32_t camera_x, camera_y;
+    const kiln_camera *camera;
     kiln_status status;
 } gathering;
 
@@ -141,36 +142,20 @@ static void gather_face(gathering *frame, int32_t x, int32_t y, kiln_face face) 
     frame->status = frame->status != KILN_OK ? frame->status : status;
 }
 
-static bool is_open(const gathering *frame, int32_t x, int32_t y) {
-    return kiln_scene_cell(frame->scene, KILN_PLANE_WALLS, x, y) == 0 ||
-           (x == frame->camera_x && y == frame->camera_y);
-}
-
-static bool is_seen_through(const gathering *frame, int32_t x, int32_t y) {
-    return kiln_visible(frame->visibility, x, y) && is_open(frame, x, y);
-}
-
 static void gather_cell(gathering *frame, int32_t x, int32_t y) {
-    if (is_open(frame, x, y)) {
-        gather_face(frame, x, y, KILN_FACE_FLOOR);
-        gather_face(frame, x, y, KILN_FACE_CEILING);
-        return;
+    kiln_face faces[2] = {KILN_FACE_FLOOR, KILN_FACE_CEILING};
+    uint32_t count = 2;
+    if (!kiln_is_open(frame->scene, frame->camera, x, y)) {
+        count = kiln_sides_seen(frame->scene, frame->visibility, frame->camera, x, y, faces);
     }
-    /* At most two sides of a wall are turned to the camera. */
-    const bool east = frame->camera_x > x;
-    const bool south = frame->camera_y > y;
-    if (frame->camera_x != x && is_seen_through(frame, east ? x + 1 : x - 1, y)) {
-        gather_face(frame, x, y, east ? KILN_FACE_EAST : KILN_FACE_WEST);
-    }
-    if (frame->camera_y != y && is_seen_through(frame, x, south ? y + 1 : y - 1)) {
-        gather_face(frame, x, y, south ? KILN_FACE_SOUTH : KILN_FACE_NORTH);
+    for (uint32_t i = 0; i < count; i++) {
+        gather_face(frame, x, y, faces[i]);
     }
 }
 
 kiln_status kiln_draw_scene(kiln_draw_list *list, const kiln_scene *scene,
                             const kiln_visibility *visibility, const kiln_camera *camera) {
-    gathering frame = {list,   scene, visibility, kiln_whole(camera->x), kiln_whole(camera->y),
-                       KILN_OK};
+    gathering frame = {list, scene, visibility, camera, KILN_OK};
     list->count = 0;
     for (uint32_t y = visibility->top; y < visibility->bottom; y++) {
         const uint32_t *row = visibility->bits + (size_t)y * visibility->row_words;

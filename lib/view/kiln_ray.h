@@ -76,4 +76,14 @@ static inline int32_t kiln_clamp(int32_t value, int32_t least, int32_t most) {
     return value > most ? most : value;
 }
 
+/* The same as so many steps, by one division: steps keep the lead from -run to below rise. */
+static inline void kiln_ray_skip(kiln_ray *ray, int32_t steps) {
+    const int64_t swing = ray->run + ray->rise;
+    const int64_t lead = ray->lead - steps * ray->run;
+    const int32_t sideways = kiln_clamp((int32_t)((ray->rise - 1 - lead) / swing), 0, steps);
+    ray->x += sideways * ray->step_x;
+    ray->y += (steps - sideways) * ray->step_y;
+    ray->lead = lead + sideways * swing;
+}
+
 #endif

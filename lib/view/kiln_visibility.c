@@ -6,11 +6,18 @@
  *
  * For this to hold at an open edge of the map, a ray stops at the first cell outside it, as at a
  * wall; and two rays that leave by different cells are halved like any others.
+ *
+ * Nor need a ray start from the camera. Rays that head into one quadrant are, after n steps, all on
+ * one diagonal of cells, in order. While two are less than a cell apart along it, a ray between
+ * them is in the cell of one or the other. In the open, that spares most of the steps.
  */
 #include "kiln_visibility.h"
 
 #include "kiln_internal.h"
 #include "kiln_ray.h"
+
+/* Fewer steps than this are quicker than the divisions that would skip them. */
+#define FEWEST_SKIPPED 8
 
 typedef struct look {
     kiln_visibility *visibility;
@@ -23,6 +30,7 @@ typedef struct look {
 typedef struct stop {
     int32_t column;
     int32_t x, y;
+    int32_t open_steps; /* before the one that stopped it */
 } stop;
 
 size_t kiln_visibility_bytes(const kiln_scene *scene) {
@@ -82,11 +90,17 @@ static void include(uint32_t *first, uint32_t *past, int32_t coordinate, uint32_
     *past = inside >= *past ? inside + 1 : *past;
 }
 
-static stop cast(const look *view, int32_t column) {
+/* `skipped` steps are known to cross only open cells that are marked. */
+static stop cast(const look *view, int32_t column, int32_t skipped) {
     kiln_visibility *visibility = view->visibility;
     kiln_ray ray = kiln_ray_start(&view->fan, kiln_fan_direction(&view->fan, column));
+    if (skipped != 0) {
+        kiln_ray_skip(&ray, skipped);
+    }
+    int32_t open_steps = skipped - 1;
     for (bool open = true; open;) {
         kiln_ray_step(&ray);
+        open_steps++;
         if (!is_inside(view, ray.x, ray.y)) {
             visibility->sky = true;
             break;
@@ -97,13 +111,38 @@ static stop cast(const look *view, int32_t column) {
     visibility->ray_count++;
     include(&visibility->left, &visibility->right, ray.x, view->width);
     include(&visibility->top, &visibility->bottom, ray.y, view->height);
-    const stop end = {column, ray.x, ray.y};
+    const stop end = {column, ray.x, ray.y, open_steps};
     return end;
+}
+
+static int64_t magnitude(int64_t value) {
+    return value < 0 ? -value : value;
+}
+
+/* How many steps of any ray between two others lead only to open cells of theirs. */
+static int32_t steps_covered(const look *view, stop left, stop right) {
+    const int32_t open = left.open_steps < right.open_steps ? left.open_steps : right.open_steps;
+    if (open < FEWEST_SKIPPED) {
+        return 0;
+    }
+    const kiln_direction a = kiln_fan_direction(&view->fan, left.column);
+    const kiln_direction b = kiln_fan_direction(&view->fan, right.column);
+    if ((a.x < 0) != (b.x < 0) || (a.y < 0) != (b.y < 0)) {
+        return 0;
+    }
+    /* They are a cell apart after this far along x and y together. Step n is at most n + 1 away. */
+    const int64_t parting = (magnitude(a.x) + magnitude(a.y)) * (magnitude(b.x) + magnitude(b.y)) /
+                            (magnitude(a.x * b.y - a.y * b.x) + 1);
+    if (parting <= FEWEST_SKIPPED) {
+        return 0;
+    }
+    return parting <= open ? (int32_t)parting - 1 : open;
 }
 
 static void halve(const look *view, stop left, stop right) {
     if (right.column - left.column > 1 && (left.x != right.x || left.y != right.y)) {
-        const stop middle = cast(view, (left.column + right.column) / 2);
+        const stop middle =
+            cast(view, (left.column + right.column) / 2, steps_covered(view, left, right));
         halve(view, left, middle);
         halve(view, middle, right);
     }
@@ -137,8 +176,8 @@ static bool begin(look *view, kiln_visibility *visibility, const kiln_scene *sce
 void kiln_look(kiln_visibility *visibility, const kiln_scene *scene, const kiln_camera *camera) {
     look view;
     if (begin(&view, visibility, scene, camera)) {
-        const stop left = cast(&view, 0);
-        halve(&view, left, cast(&view, view.fan.columns - 1));
+        const stop left = cast(&view, 0, 0);
+        halve(&view, left, cast(&view, view.fan.columns - 1, 0));
     }
 }
 
@@ -147,7 +186,7 @@ void kiln_look_with_all_rays(kiln_visibility *visibility, const kiln_scene *scen
     look view;
     if (begin(&view, visibility, scene, camera)) {
         for (int32_t column = 0; column < view.fan.columns; column++) {
-            cast(&view, column);
+            cast(&view, column, 0);
         }
     }
 }

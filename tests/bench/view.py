@@ -21,6 +21,7 @@ TERRAINS = {
     "ogre": ("ogre-height-513.png", "ogre-colour-512.jpg"),
 }
 TARGET = "pc" if sys.byteorder == "little" else "n64"
+OPEN_SIDE = 64
 REPORT_SECONDS = 1
 VOXEL_GAIN = 1.5
 
@@ -41,6 +42,20 @@ def cpu_seconds(*command: str | Path) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
+def write_open_level(folder: Path) -> Path:
+    """A floor of eight tiles and a ceiling of one, with no wall to stop any ray."""
+    cells = range(OPEN_SIDE)
+    planes = {
+        "floor": [[1 + (x * y + x) % 8 for x in cells] for y in cells],
+        "ceiling": [[9] * OPEN_SIDE] * OPEN_SIDE,
+    }
+    shape = {"width": OPEN_SIDE, "height": OPEN_SIDE, "tilesize": 16}
+    layers = [{"name": name, **shape, "data": data} for name, data in planes.items()]
+    path = folder / "open.json"
+    path.write_text(json.dumps({"entities": [], "layer": layers}))
+    return path
+
+
 def measure_level(folder: Path) -> bool:
     level = folder / "base1.lvl"
     command = [BIN / "levelc", "-t", TARGET, "--report", folder / "r.json", "-o", level, LEVEL]
@@ -56,7 +71,9 @@ def measure_level(folder: Path) -> bool:
         ("Uploads, by sorting the batches", mean["uploads_unsorted"], mean["uploads_sorted"]),
     ]:
         print(f"| {name} | {without:.1f} | {with_it:.1f} | {1 - with_it / without:.0%} |")
-    print(f"\nCompiling it with --report: {seconds * 1000:.0f} ms\n")
+    print(f"\nCompiling it with --report: {seconds * 1000:.0f} ms")
+    command[-1] = write_open_level(folder)
+    print(f"The same for an open {OPEN_SIDE}x{OPEN_SIDE} level: {cpu_seconds(*command):.1f} s\n")
     return seconds < REPORT_SECONDS
 
 

@@ -1,9 +1,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "kiln_ray.h"
 #include "view_support.h"
-
-#define RADIANS(angle) ((angle)*6.283185307179586 / 65536)
 
 static kiln_scene random_scene(uint32_t *state) {
     const uint32_t width = 1 + test_random(state) % 90;
@@ -55,6 +54,26 @@ START_TEST(halving_marks_what_all_rays_mark) {
         }
     }
     ck_assert_uint_lt(rays, 150 * 40 * 320 / 3);
+}
+END_TEST
+
+START_TEST(skipping_steps_is_taking_them) {
+    uint32_t state = 5;
+    const kiln_scene scene = open_scene(2, 2);
+    for (uint32_t i = 0; i < 3000; i++) {
+        const kiln_camera camera = random_camera(&scene, &state);
+        const uint32_t columns = i % 2 == 0 ? 1 + i % 5 : KILN_VIEW_MAX_COLUMNS;
+        const kiln_fan fan = kiln_fan_of(&camera, columns);
+        const int32_t column = (int32_t)(test_random(&state) % columns);
+        kiln_ray stepped = kiln_ray_start(&fan, kiln_fan_direction(&fan, column));
+        kiln_ray skipped = stepped;
+        const int32_t steps = i % 101 == 0 ? 2 * KILN_SCENE_MAX_SIDE : 1 + (int32_t)(i % 37);
+        kiln_ray_skip(&skipped, steps);
+        for (int32_t step = 0; step < steps; step++) {
+            kiln_ray_step(&stepped);
+        }
+        ck_assert_msg(memcmp(&stepped, &skipped, sizeof stepped) == 0, "ray %u", i);
+    }
 }
 END_TEST
 
@@ -167,13 +186,21 @@ START_TEST(the_bitmap_is_sized_and_checked) {
 }
 END_TEST
 
+/* By turning a vector, since glibc's sin() for PowerPC has an instruction that qemu refuses. */
 START_TEST(sines_are_the_nearest_fixed_point_numbers) {
-    double worst = 0;
+    const double step_cos = 0.9999999954041073;
+    const double step_sin = 9.587379909597734e-05;
+    double x = KILN_ONE;
+    double y = 0;
+    uint32_t wrong = 0;
     for (uint32_t angle = 0; angle < 65536; angle++) {
-        worst = fmax(worst, fabs(kiln_sin((kiln_angle)angle) - 65536 * sin(RADIANS(angle))));
-        worst = fmax(worst, fabs(kiln_cos((kiln_angle)angle) - 65536 * cos(RADIANS(angle))));
+        wrong += fabs(kiln_cos((kiln_angle)angle) - x) > 0.51;
+        wrong += fabs(kiln_sin((kiln_angle)angle) - y) > 0.51;
+        const double next_x = x * step_cos - y * step_sin;
+        y = x * step_sin + y * step_cos;
+        x = next_x;
     }
-    ck_assert_double_lt(worst, 0.51);
+    ck_assert_uint_eq(wrong, 0);
     ck_assert_uint_eq(KILN_DEGREES(-90), 49152);
     ck_assert_int_eq(kiln_whole(-1), -1);
     ck_assert_int_eq(kiln_whole(CELLS(-2)), -2);
@@ -182,6 +209,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, halving_marks_what_all_rays_mark);
+    tcase_add_test(tests, skipping_steps_is_taking_them);
     tcase_add_test(tests, marks_agree_with_a_floating_point_caster);
     tcase_add_test(tests, a_lone_pillar_is_found_wherever_it_stands);
     tcase_add_test(tests, a_wall_at_arms_length_takes_two_rays);

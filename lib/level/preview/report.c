@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "level/preview/art.h"
+#include "level/preview/tally.h"
 
 enum {
     DEFAULT_DIRECTIONS = 32,
@@ -17,6 +18,7 @@ typedef LIST(kiln_sheet) sheet_list_t;
 
 typedef struct survey {
     report_t *report;
+    uploads_t uploads;
     uint32_t *measures[MEASURE_COUNT]; /* of every frame */
     size_t first_task;
 } survey_t;
@@ -37,14 +39,8 @@ static kiln_sheet describe_sheet(uint32_t tile_width, uint32_t tile_height, uint
     const uint32_t bits = texel_bits != 0 ? texel_bits : default_texel_bits(target, texels);
     const uint64_t palette_bytes = bits <= 8 ? 2U << bits : 0;
     const uint64_t bytes = (texels * bits + 7) / 8 + palette_bytes;
-    /* A key's texture, x and y already tell tiles apart, so a size that it cannot hold changes no
-     * count. The same goes for the columns, which only have to keep x and y in range. */
-    return (kiln_sheet){
-        .tile_count = LEVEL_MOST_TILE,
-        .tile_width = tile_width < KILN_KEY_MAX_SIZE ? tile_width : KILN_KEY_MAX_SIZE,
-        .tile_height = tile_height < KILN_KEY_MAX_SIZE ? tile_height : KILN_KEY_MAX_SIZE,
-        .columns = 256,
-        .upload_bytes = bytes < UINT32_MAX ? (uint32_t)bytes : UINT32_MAX};
+    return (kiln_sheet){.tile_count = LEVEL_MOST_TILE,
+                        .upload_bytes = bytes < UINT32_MAX ? (uint32_t)bytes : UINT32_MAX};
 }
 
 /* Layers that show one picture share its uploads. */
@@ -98,32 +94,19 @@ static bool is_worse(const frame_cost_t *a, const frame_cost_t *b) {
 }
 
 typedef struct workbench {
-    arena_t *arena;
     kiln_visibility visibility;
-    kiln_draw_list list;
+    tally_t tally;
 } workbench_t;
 
-static void grow_list(workbench_t *bench) {
-    const size_t size = kiln_draw_bytes(bench->list.capacity != 0 ? 4 * bench->list.capacity : 256);
-    kiln_draw_init(&bench->list, arena_alloc(bench->arena, size, 1), size);
-}
-
-static kiln_status measure_frame(workbench_t *bench, const kiln_scene *scene,
-                                 const kiln_camera *camera, frame_cost_t *frame) {
+static frame_cost_t measure_frame(workbench_t *bench, const kiln_scene *scene,
+                                  const kiln_camera *camera) {
     kiln_look(&bench->visibility, scene, camera);
-    kiln_status status = kiln_draw_scene(&bench->list, scene, &bench->visibility, camera);
-    while (status == KILN_NO_ROOM && bench->list.capacity < KILN_MAX_BATCHES) {
-        grow_list(bench);
-        status = kiln_draw_scene(&bench->list, scene, &bench->visibility, camera);
-    }
-    kiln_draw_sort(&bench->list);
-    const kiln_cost cost = kiln_draw_cost(&bench->list, scene);
-    *frame = (frame_cost_t){{[MEASURE_UPLOADS] = cost.uploads,
-                             [MEASURE_UPLOAD_BYTES] = cost.upload_bytes,
-                             [MEASURE_DRAW_CALLS] = cost.draw_calls,
-                             [MEASURE_QUADS] = cost.quads,
-                             [MEASURE_VISIBLE_TILES] = bench->visibility.cell_count}};
-    return status;
+    const kiln_cost cost = tally_frame(&bench->tally, &bench->visibility, camera);
+    return (frame_cost_t){{[MEASURE_UPLOADS] = cost.uploads,
+                           [MEASURE_UPLOAD_BYTES] = cost.upload_bytes,
+                           [MEASURE_DRAW_CALLS] = cost.draw_calls,
+                           [MEASURE_QUADS] = cost.quads,
+                           [MEASURE_VISIBLE_TILES] = bench->visibility.cell_count}};
 }
 
 static void look_round(const survey_t *survey, workbench_t *bench, size_t index) {
@@ -131,11 +114,11 @@ static void look_round(const survey_t *survey, workbench_t *bench, size_t index)
     viewpoint_t *viewpoint = &report->viewpoints[index];
     kiln_camera camera = {.x = (kiln_fixed)viewpoint->cell_x * KILN_ONE + KILN_ONE / 2,
                           .y = (kiln_fixed)viewpoint->cell_y * KILN_ONE + KILN_ONE / 2};
-    for (uint32_t turn = 0; turn < report->directions && viewpoint->status == KILN_OK; turn++) {
+    for (uint32_t turn = 0; turn < report->directions; turn++) {
         const double degrees = 360.0 * turn / report->directions;
         camera.angle = sketch_angle(degrees);
-        frame_cost_t frame;
-        viewpoint->status = measure_frame(bench, &report->scene, &camera, &frame);
+        const frame_cost_t frame = measure_frame(bench, &report->scene, &camera);
+        viewpoint->overflows |= frame.of[MEASURE_DRAW_CALLS] > KILN_MAX_BATCHES;
         for (uint32_t i = 0; i < MEASURE_COUNT; i++) {
             survey->measures[i][index * report->directions + turn] = frame.of[i];
         }
@@ -149,10 +132,9 @@ static void look_round(const survey_t *survey, workbench_t *bench, size_t index)
 static void run_task(void *context, size_t task, arena_t *scratch) {
     const survey_t *survey = context;
     const report_t *report = survey->report;
-    workbench_t bench = {.arena = scratch};
+    workbench_t bench = {.tally = tally_new(scratch, &survey->uploads)};
     const size_t size = kiln_visibility_bytes(&report->scene);
     kiln_visibility_init(&bench.visibility, &report->scene, arena_alloc(scratch, size, 1), size);
-    grow_list(&bench);
     const size_t first = (survey->first_task + task) * VIEWPOINTS_A_TASK;
     for (size_t i = first; i < first + VIEWPOINTS_A_TASK && i < report->viewpoint_count; i++) {
         look_round(survey, &bench, i);
@@ -179,21 +161,6 @@ static size_t find_viewpoints(const kiln_scene *scene, viewpoint_t *viewpoints) 
     return count;
 }
 
-static bool check_viewpoint(job_t *job, const level_t *level, const viewpoint_t *viewpoint) {
-    if (viewpoint->status == KILN_NO_ROOM) {
-        return job_error(job, level->place,
-                         "a frame from cell %u, %u has more than the %d draw calls that keys can "
-                         "number; break up the view with walls",
-                         viewpoint->cell_x, viewpoint->cell_y, KILN_MAX_BATCHES);
-    }
-    if (viewpoint->status != KILN_OK) {
-        return job_error(job, level->place,
-                         "the level has more than the %d sheets that keys can number; join some",
-                         KILN_KEY_MAX_TEXTURE + 1);
-    }
-    return true;
-}
-
 static bool run_survey(job_t *job, const level_t *level, survey_t *survey) {
     report_t *report = survey->report;
     const size_t tasks = (report->viewpoint_count + VIEWPOINTS_A_TASK - 1) / VIEWPOINTS_A_TASK;
@@ -207,8 +174,11 @@ static bool run_survey(job_t *job, const level_t *level, survey_t *survey) {
         for (; seen < survey->first_task * VIEWPOINTS_A_TASK && seen < report->viewpoint_count;
              seen++) {
             const viewpoint_t *viewpoint = &report->viewpoints[seen];
-            if (!check_viewpoint(job, level, viewpoint)) {
-                return false;
+            if (viewpoint->overflows) {
+                return job_error(job, level->place,
+                                 "a frame from cell %u, %u has more than the %d draw calls that "
+                                 "keys can number; break up the view with walls",
+                                 viewpoint->cell_x, viewpoint->cell_y, KILN_MAX_BATCHES);
             }
             report->worst =
                 is_worse(&viewpoint->cost, &report->worst->cost) ? viewpoint : report->worst;
@@ -247,6 +217,11 @@ bool report_make(job_t *job, const level_t *level, const kiln_scene *scene,
     const size_t frames = report->viewpoint_count * report->directions;
     const arena_mark_t mark = arena_mark(&job->arena);
     survey_t survey = {.report = report};
+    if (!uploads_find(&job->arena, &report->scene, &survey.uploads)) {
+        return job_error(job, level->place,
+                         "the level has more than the %d sheets that keys can number; join some",
+                         KILN_KEY_MAX_TEXTURE + 1);
+    }
     for (uint32_t i = 0; i < MEASURE_COUNT; i++) {
         survey.measures[i] = ARENA_NEW(&job->arena, uint32_t, frames);
     }

@@ -29,7 +29,7 @@ typedef struct viewpoint {
     double x, y; /* its middle, in the level's pixels */
     double degrees;
     frame_cost_t cost;
-    kiln_status status;
+    bool overflows; /* whether any frame from it has too many draw calls for a list */
 } viewpoint_t;
 
 typedef struct report {
