@@ -62,7 +62,7 @@ enum {
     WARNING(STALE_LEVEL, 0, "stale-level", "a level that was built with other entities") \
     \
     /* Previews */ \
-    WARNING(FLAT_TILES, AREA_LEVEL, "flat-tiles", "a picture that the preview cannot find or read") \
+    WARNING(FLAT_TILES, AREA_LEVEL, "flat-tiles", "a picture that the preview cannot find or use") \
     WARNING(VIEW_BLOCKED, AREA_LEVEL | AREA_TERRAIN, "view-blocked", "a camera in a wall, off the floor or under the ground") \
     \
     /* Packs */ \

@@ -26,6 +26,10 @@ typedef enum kiln_plane_id {
     KILN_PLANE_COUNT = KILN_CLASSIC_LAYER_COUNT
 } kiln_plane_id;
 
+/* The plane that a layer of this name is, or else KILN_PLANE_COUNT. As when the classic layout is
+ * compiled, letter case does not count and `wall` is `walls`. */
+kiln_plane_id kiln_plane_named(const char *name);
+
 /* One layer. Zeroed, it is missing. */
 typedef struct kiln_plane {
     const uint16_t *cells; /* a game with doors may point this at a copy of its own */

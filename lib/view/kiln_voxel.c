@@ -19,7 +19,7 @@ typedef struct flight {
     int32_t eye;
     int32_t scale, horizon, distance;
     uint32_t fog_colour;
-    uint32_t fog_step; /* in 65536ths of the whole distance; 0 for none */
+    uint32_t fog_step; /* a cell, where the whole distance is 1 << 24; 0 for none */
 } flight;
 
 typedef struct column {
@@ -47,7 +47,7 @@ static inline void shade(const flight *view, const column *march, uint8_t pixel[
     memcpy(pixel, rgb, 3);
     pixel[3] = 255;
     if (view->fog_step != 0) {
-        const uint32_t far = (uint32_t)march->distance * view->fog_step >> 8;
+        const uint32_t far = (uint32_t)march->distance * view->fog_step >> 16;
         for (uint32_t i = 0; i < 3; i++) {
             pixel[i] = kiln_mix(rgb[i], kiln_channel(view->fog_colour, i), far * far / 257);
         }
@@ -114,7 +114,7 @@ void kiln_render_terrain(const kiln_canvas *canvas, const kiln_terrain *terrain,
     path.horizon = kiln_clamp(view->horizon, -KILN_VOXEL_MAX_HORIZON, KILN_VOXEL_MAX_HORIZON);
     path.eye = kiln_multiply(view->camera.z, path.scale);
     path.fog_colour = sky->horizon;
-    path.fog_step = view->fog ? KILN_ONE / (uint32_t)path.distance : 0;
+    path.fog_step = view->fog ? ((uint32_t)1 << 24) / (uint32_t)path.distance : 0;
 
     kiln_paint_sky(canvas, sky, path.horizon);
     for (uint32_t x = 0; map.heights != NULL && x < target.width; x++) {

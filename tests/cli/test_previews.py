@@ -87,6 +87,11 @@ class FromAbove(PreviewTest):
             self.assertEqual(said.count("-Wflat-tiles"), 1)
             self.assertEqual(len(np.unique(pixels("out.png").reshape(-1, 4), axis=0)), 3)
 
+    def test_says_when_a_sheet_is_too_small(self):
+        Image.new("RGB", (64, 5)).save("tiles.png")
+        for view in ([], ["--view", "24,24,0"]):
+            self.warns(*COMPILE, "--preview", "out.png", *view, "level.json", says="64x5 pixels, too small")
+
     def test_scales_a_huge_level_down(self):
         self.write("level.json", {"entities": [], "layer": [layer("a", [[1, 0] * 50], 1 << 20, "")]})
         arguments = ("-v", "--preview", "out.png", "level.json")
@@ -172,6 +177,19 @@ class FirstPerson(PreviewTest):
                             "level.json")
                     np.testing.assert_array_equal(pixels("out.png"), expected)
 
+    def test_takes_the_layer_names_that_the_classic_layout_does(self):
+        self.write("types.json", {"types": []})
+        views = [("--report", "out.json"), ("--view", "48,24,0")]
+        expected = [self.preview(*view) for view in views]
+        level = corridor()
+        for each, name in zip(level["layer"], ["Floor", "wall", "CEILING"]):
+            each["name"] = name
+        self.write("level.json", level)
+        for layout in ("kiln", "classic"):
+            for view, picture in zip(views, expected):
+                drawn = self.preview("--layout", layout, "--entities", "types.json", *view)
+                np.testing.assert_array_equal(drawn, picture)
+
     def test_says_where_a_camera_cannot_stand(self):
         view = (*COMPILE, "--preview", "out.png", "level.json", "--view")
         self.fails(*view, "96,24,0", says=["outside the level", "0,0 to 95,47"])
@@ -217,6 +235,21 @@ class Report(PreviewTest):
         hot, cool = picture[18, 50], picture[18, 66]
         self.assertTrue(hot[0] > hot[2] + 100 and cool[2] > cool[0] + 100, (hot, cool))
         self.assertEqual(tuple(picture[4, 84, :3]), RED)
+
+    def test_numbers_only_cells_that_have_room(self):
+        """A number takes 5x7 pixels, and the two lines reach two cells from the worst."""
+        for size, has_numbers in [(7, False), (8, True)]:
+            self.write("level.json", {"entities": [], "layer": [layer("floor", [[1] * 9], size)]})
+            last = self.preview("--report", "out.json")[:, -size:, :3]
+            self.assertEqual((last == WHITE).all(axis=2).any(), has_numbers)
+
+    def test_refuses_too_many_draw_calls(self):
+        """Seen from the one free cell, in a corner, nearly every floor and ceiling is a call."""
+        tiles = np.arange(1, 100 * 100 + 1).reshape(100, 100)
+        layers = {"floor": tiles, "ceiling": tiles + tiles.size, "collision": (tiles > 1) * 1}
+        layers = [layer(name, data.tolist(), sheet="") for name, data in layers.items()]
+        self.write("level.json", {"entities": [], "layer": layers})
+        self.fails(*COMPILE, "--report", "out.json", "level.json", says="16384 draw calls")
 
     def test_refuses_what_is_no_2_5d_level(self):
         floor = layer("floor", [[1]])

@@ -218,6 +218,16 @@ START_TEST(a_ridge_has_the_height_that_its_distance_gives) {
     view.distance = 400; /* so the ridge is half way, and a quarter fog */
     kiln_render_terrain(&canvas, &terrain, &view, &(kiln_sky){BLUE, BLUE, BLUE});
     ck_assert_uint_eq(pixel(&canvas, 5, 30) >> 24, 193);
+
+    /* Row 53 is first filled 1100 * 100 / 6 away, which is 5/6 of the way and 69% fog. */
+    const kiln_terrain plain = flat_terrain(8);
+    view = (kiln_voxel_view){.camera.z = CELLS(plain.heights[0] + 1100),
+                             .horizon = 48,
+                             .distance = 22000,
+                             .scale = 100,
+                             .fog = true};
+    kiln_render_terrain(&canvas, &plain, &view, &(kiln_sky){BLUE, BLUE, BLUE});
+    ck_assert_uint_gt(pixel(&canvas, 5, 53) >> 8 & 0xFF, 170);
 }
 END_TEST
 

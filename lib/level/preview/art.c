@@ -10,7 +10,7 @@
 
 /* A tileset, once it has been looked into. */
 typedef struct art_sheet {
-    bool is_read;
+    bool is_read, is_too_small;
     const image_t *image;
     tile_art_t common;
     tile_art_t *singles; /* by its list of tiles, for those that have a picture of their own */
@@ -53,11 +53,10 @@ bool attribute_is(const level_settings_t *attributes, const char *name, const ch
 }
 
 const level_layer_t *art_plane_layer(const level_t *level, kiln_plane_id plane) {
-    static const char *const names[] = KILN_CLASSIC_LAYER_NAMES;
     for (size_t i = 0; i < level->layers.count; i++) {
         const level_layer_t *layer = &level->layers.items[i];
         if (layer->width != 0 && layer->height != 0 && layer->name != NULL &&
-            text_equal(layer->name, names[plane])) {
+            kiln_plane_named(layer->name) == plane) {
             return layer;
         }
     }
@@ -239,7 +238,7 @@ static tile_art_t single_tile(art_t *art, const level_tileset_t *tileset, art_sh
     return *tile;
 }
 
-static tile_art_t sheet_tile(const level_tileset_t *tileset, const art_sheet_t *sheet,
+static tile_art_t sheet_tile(art_t *art, const level_tileset_t *tileset, art_sheet_t *sheet,
                              uint32_t index) {
     tile_art_t tile = sheet->common;
     uint32_t columns = tileset->columns;
@@ -253,6 +252,14 @@ static tile_art_t sheet_tile(const level_tileset_t *tileset, const art_sheet_t *
             sheet->image, tileset->margin + column * (tileset->tile_width + tileset->spacing),
             tileset->margin + (double)row * (tileset->tile_height + tileset->spacing),
             tileset->tile_width, tileset->tile_height);
+    }
+    if (sheet->image != NULL && tile.stamp.image == NULL && !sheet->is_too_small) {
+        sheet->is_too_small = true;
+        job_warning(art->job, WARNING_FLAT_TILES, tileset->place,
+                    "'%s' is %ux%u pixels, too small for tile %u at %ux%u, so the preview gives "
+                    "such tiles flat colours",
+                    tileset->image, sheet->image->width, sheet->image->height,
+                    tileset->first_tile + index, tileset->tile_width, tileset->tile_height);
     }
     return tile;
 }
@@ -279,7 +286,7 @@ tile_art_t art_tile(art_t *art, kiln_range tilesets, uint32_t tile) {
         art_sheet_t *sheet = open_sheet(art, tilesets.first + before - 1);
         const uint32_t index = tile - tileset->first_tile;
         result = tileset->image != NULL && *tileset->image != '\0'
-                     ? sheet_tile(tileset, sheet, index)
+                     ? sheet_tile(art, tileset, sheet, index)
                      : single_tile(art, tileset, sheet, index);
     }
     if (result.stamp.image == NULL) {

@@ -126,16 +126,16 @@ typedef enum depth {
 } depth_t;
 
 static depth_t depth_of(const level_t *level, const level_layer_t *layer, bool is_2_5d) {
-    const char *name = layer->name != NULL ? layer->name : "";
-    if (!plan_shows(level, layer) || (is_2_5d && text_equal(name, "light"))) {
+    const kiln_plane_id plane = kiln_plane_named(layer->name != NULL ? layer->name : "");
+    if (!plan_shows(level, layer) || (is_2_5d && plane == KILN_PLANE_LIGHT)) {
         return DEPTH_LEFT_OUT;
     }
     if (layer->kind == KILN_LAYER_ENTITIES) {
         return DEPTH_IN_ORDER;
     }
     const bool hides = layer->kind == KILN_LAYER_COLOURS ||
-                       (layer->kind == KILN_LAYER_VALUES && text_equal(name, "collision")) ||
-                       (is_2_5d && text_equal(name, "ceiling"));
+                       (layer->kind == KILN_LAYER_VALUES && plane == KILN_PLANE_COLLISION) ||
+                       (is_2_5d && plane == KILN_PLANE_CEILING);
     return hides ? DEPTH_BENEATH : DEPTH_IN_ORDER;
 }
 

@@ -4,8 +4,7 @@
 #include "base/text.h"
 
 enum {
-    HEAT_ALPHA = 150,
-    PENS_FOR_A_NUMBER = 11
+    HEAT_ALPHA = 150
 };
 
 /* Blue, green, yellow and red, from 0 to `span`. */
@@ -44,6 +43,9 @@ void plan_draw_heat(plan_t *plan, const report_t *report) {
     const grid_t grid = grid_of(plan->level, layer);
     const kiln_plane *plane = &report->scene.planes[id];
     const uint32_t most = report->worst->cost.of[MEASURE_UPLOADS];
+    arena_t *arena = &plan->art->job->arena;
+    const spot_t label = sketch_label_size(sketch, text_format(arena, "%u", most));
+    const bool has_numbers = label.x < grid.cell_width && label.y < grid.cell_height;
     uint32_t least = most;
     for (size_t i = 0; i < report->viewpoint_count; i++) {
         const uint32_t uploads = report->viewpoints[i].cost.of[MEASURE_UPLOADS];
@@ -53,9 +55,9 @@ void plan_draw_heat(plan_t *plan, const report_t *report) {
         const uint32_t uploads = report->viewpoints[i].cost.of[MEASURE_UPLOADS];
         const patch_t cell = footprint_of(&grid, plane, &report->viewpoints[i]);
         sketch_fill(sketch, heat_colour(uploads - least, most - least), cell);
-        if (grid.cell_width >= PENS_FOR_A_NUMBER * sketch_pen(sketch)) {
+        if (has_numbers) {
             sketch_label(sketch, SKETCH_WHITE, patch_spot(cell, 0.5, 0.5),
-                         text_format(&plan->art->job->arena, "%u", uploads));
+                         text_format(arena, "%u", uploads));
         }
     }
     mark_worst(sketch, footprint_of(&grid, plane, report->worst), report->worst->degrees);

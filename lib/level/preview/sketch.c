@@ -209,16 +209,24 @@ static uint32_t glyph_of(uint8_t letter) {
     return letter == ' ' || letter == '_' ? 0 : 02;
 }
 
-void sketch_label(sketch_t *sketch, rgba_t colour, spot_t middle, const char *text) {
-    const size_t length = strlen(text) < MOST_LETTERS ? strlen(text) : MOST_LETTERS;
+static size_t letters_of(const char *text) {
+    return strlen(text) < MOST_LETTERS ? strlen(text) : MOST_LETTERS;
+}
+
+spot_t sketch_label_size(const sketch_t *sketch, const char *text) {
     const double pen = sketch_pen(sketch);
-    const double width = (double)(4 * length + 1) * pen;
-    const double height = 7 * pen;
+    return (spot_t){(double)(4 * letters_of(text) + 1) * pen, 7 * pen};
+}
+
+void sketch_label(sketch_t *sketch, rgba_t colour, spot_t middle, const char *text) {
+    const size_t length = letters_of(text);
+    const double pen = sketch_pen(sketch);
+    const spot_t size = sketch_label_size(sketch, text);
     const spot_t end = {sketch->origin.x + sketch->image.width * sketch->shrink,
                         sketch->origin.y + sketch->image.height * sketch->shrink};
-    const double x = fmax(fmin(middle.x - width / 2, end.x - width), sketch->origin.x);
-    const double y = fmax(fmin(middle.y - height / 2, end.y - height), sketch->origin.y);
-    sketch_fill(sketch, (rgba_t){0, 0, 0, 160}, patch_of(x, y, width, height));
+    const double x = fmax(fmin(middle.x - size.x / 2, end.x - size.x), sketch->origin.x);
+    const double y = fmax(fmin(middle.y - size.y / 2, end.y - size.y), sketch->origin.y);
+    sketch_fill(sketch, (rgba_t){0, 0, 0, 160}, patch_of(x, y, size.x, size.y));
     for (size_t i = 0; i < length; i++) {
         const uint32_t glyph = glyph_of((uint8_t)text[i]);
         for (uint32_t dot = 0; dot < 15; dot++) {

@@ -63,5 +63,6 @@ void sketch_outline(sketch_t *sketch, rgba_t colour, patch_t patch);
 
 /* In capitals on a dark plate, centred on `middle` but kept within the picture. */
 void sketch_label(sketch_t *sketch, rgba_t colour, spot_t middle, const char *text);
+spot_t sketch_label_size(const sketch_t *sketch, const char *text);
 
 #endif
