@@ -59,15 +59,13 @@ bool picture_decode(job_t *job, const char *path, bytes_t file, uint32_t flags,
 
 bool picture_read(job_t *job, const char *path, place_t named_at, uint32_t flags,
                   picture_t *picture) {
-    bytes_t file;
-    return job_read(job, path, named_at, PICTURE_MOST_BYTES, &file) &&
-           picture_decode(job, path, file, flags, picture);
+    return picture_read_gated(job, path, named_at, flags, (picture_gate_t){0}, picture);
 }
 
-bool picture_read_gated(job_t *job, const char *path, uint32_t flags, picture_gate_t gate,
-                        picture_t *picture) {
+bool picture_read_gated(job_t *job, const char *path, place_t named_at, uint32_t flags,
+                        picture_gate_t gate, picture_t *picture) {
     bytes_t file;
-    return job_read(job, path, NOWHERE, PICTURE_MOST_BYTES, &file) &&
+    return job_read(job, path, named_at, PICTURE_MOST_BYTES, &file) &&
            decode(job, path, file, flags, gate, picture);
 }
 

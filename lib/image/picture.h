@@ -57,8 +57,8 @@ typedef struct picture_gate {
     void *context;
 } picture_gate_t;
 
-bool picture_read_gated(job_t *job, const char *path, uint32_t flags, picture_gate_t gate,
-                        picture_t *picture);
+bool picture_read_gated(job_t *job, const char *path, place_t named_at, uint32_t flags,
+                        picture_gate_t gate, picture_t *picture);
 
 /* Whether `file` begins as a picture of a kind that we read. */
 bool picture_recognised(bytes_t file);

@@ -107,8 +107,8 @@ static bool admits(void *context, const picture_t *picture) {
 
 static bool read_map(admission_t *admission, const char *path, uint32_t flags, terrain_map_t *map) {
     picture_t *picture = &map->picture;
-    if (!picture_read_gated(admission->job, path, flags, (picture_gate_t){admits, admission},
-                            picture)) {
+    if (!picture_read_gated(admission->job, path, NOWHERE, flags,
+                            (picture_gate_t){admits, admission}, picture)) {
         return false;
     }
     map->used = (extent_t){used_part(picture->width), used_part(picture->height)};

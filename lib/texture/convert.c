@@ -92,28 +92,39 @@ static bool check_palette_count(job_t *job, const texture_options_t *options, co
 
 typedef struct admission {
     job_t *job;
-    const texture_options_t *options;
+    const conversion_t *conversion;
     sheet_tally_t tally;
 } admission_t;
 
-static bool admits(void *context, const picture_t *picture) {
-    admission_t *admission = context;
-    return sheet_admit(admission->job, picture, &admission->options->sheet, &admission->tally) &&
-           texture_check_size(admission->job, picture->path, admission->tally.tile,
-                              admission->options);
+static bool check_tile_count(job_t *job, const char *path, size_t count,
+                             const container_t *container) {
+    return container->most_tiles == 0 || count <= container->most_tiles ||
+           job_error(job, IN_FILE(path),
+                     "it makes %zu tiles, over the %u that a .%s can count; use larger tiles, or "
+                     "write a .tex",
+                     count, container->most_tiles, container->name);
 }
 
-static bool read_sheet(job_t *job, const texture_task_t *task, const texture_options_t *options,
+static bool admits(void *context, const picture_t *picture) {
+    admission_t *admission = context;
+    const texture_options_t *options = &admission->conversion->texture;
+    return sheet_admit(admission->job, picture, &options->sheet, &admission->tally) &&
+           texture_check_size(admission->job, picture->path, admission->tally.tile, options) &&
+           check_tile_count(admission->job, picture->path, admission->tally.tiles,
+                            admission->conversion->container);
+}
+
+static bool read_sheet(job_t *job, const texture_task_t *task, const conversion_t *conversion,
                        sheet_t *sheet) {
     picture_t *pictures = ARENA_NEW(&job->arena, picture_t, task->input_count);
-    admission_t admission = {.job = job, .options = options};
+    admission_t admission = {.job = job, .conversion = conversion};
     for (size_t i = 0; i < task->input_count; i++) {
-        if (!picture_read_gated(job, task->inputs[i], 0, (picture_gate_t){admits, &admission},
-                                &pictures[i])) {
+        if (!picture_read_gated(job, task->inputs[i], NOWHERE, 0,
+                                (picture_gate_t){admits, &admission}, &pictures[i])) {
             return false;
         }
     }
-    return sheet_arrange(job, pictures, task->input_count, &options->sheet, sheet);
+    return sheet_arrange(job, pictures, task->input_count, &conversion->texture.sheet, sheet);
 }
 
 /* Makes the textures with one format and the same palettes. */
@@ -122,7 +133,7 @@ static void convert_together(job_t *job, const conversion_t *conversion,
     sheet_t *sheets = ARENA_NEW(&job->arena, sheet_t, count);
     texture_t *textures = ARENA_NEW(&job->arena, texture_t, count);
     for (size_t i = 0; i < count; i++) {
-        read_sheet(job, &tasks[i], &conversion->texture, &sheets[i]);
+        read_sheet(job, &tasks[i], conversion, &sheets[i]);
     }
     if (!job_ok(job) || !check_palette_count(job, &conversion->texture, sheets, count) ||
         !texture_encode(job, sheets, count, &conversion->texture, textures)) {

@@ -112,7 +112,7 @@ class Images(TplTest):
 
     def test_a_side_over_the_limit(self):
         self.picture(flat(1025, 1, RED))
-        self.refused("<filepath=in.png/>", "1025x1 texture is over the GX's limit")
+        self.refused("<filepath=in.png/>", "texture of 1025x1 is over the GX's limit")
         self.assertEqual(headers(self.one("xsize=1024 ysize=1"))[0].width, 1024)
 
 

@@ -106,6 +106,8 @@ class Limits(TextureTest):
         ]:
             with self.subTest(line):
                 self.refuses(f"{line} in.png -o out.tex", says, preexec_fn=memory_cap(128))
+        self.refuses("-t n64 --tile 32 in.png -o out.sprite", ["62500 tiles", "255"], preexec_fn=memory_cap(128))
+        self.refuses("--as gxtexconv -i in.png -o out.tpl", "limit of 1024", preexec_fn=memory_cap(128))
 
     def test_an_option_is_honoured_or_refused(self):
         self.picture(noise(8, 8))

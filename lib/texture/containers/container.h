@@ -25,6 +25,7 @@ typedef struct container {
     const char *name;  /* its extension, without the dot */
     uint32_t platform; /* the only one that it serves, or 0 */
     container_palettes_t palettes;
+    uint32_t most_tiles; /* 0 if it has no limit of its own */
     bool keeps_delays;
     bool pads_rows; /* as LOAD_BLOCK needs */
     /* Queues the output, and any that go beside it. */

@@ -174,5 +174,6 @@ const container_t sprite_container = {
     .name = "sprite",
     .platform = KILN_PLATFORM_N64,
     .palettes = CONTAINER_ONE_PALETTE,
+    .most_tiles = UINT8_MAX,
     .write = write_sprite,
 };

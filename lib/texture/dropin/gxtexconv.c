@@ -23,9 +23,26 @@ static const texel_format_t *format_of_entry(const scf_entry_t *entry) {
     return entry->format != NULL ? entry->format : format_of(KILN_GX_RGBA8);
 }
 
+typedef struct admission {
+    job_t *job;
+    const scf_entry_t *entry;
+} admission_t;
+
+static bool admits(void *context, const picture_t *picture) {
+    const admission_t *admission = context;
+    const bool is_resized = admission->entry->width.given && admission->entry->height.given;
+    return is_resized || (picture->width <= SCF_MOST_SIDE && picture->height <= SCF_MOST_SIDE) ||
+           job_error(admission->job, place_of(admission->entry),
+                     "a texture of %ux%u is over the GX's limit of %d texels a side; scale it down "
+                     "with xsize and ysize",
+                     picture->width, picture->height, SCF_MOST_SIDE);
+}
+
 static bool read_source(job_t *job, const scf_entry_t *entry, sheet_t *sheet) {
     picture_t picture;
-    if (!picture_read(job, entry->path, entry->place, 0, &picture)) {
+    admission_t admission = {job, entry};
+    if (!picture_read_gated(job, entry->path, entry->place, 0, (picture_gate_t){admits, &admission},
+                            &picture)) {
         return false;
     }
     source_keep_first_frame(job, &picture);
@@ -34,13 +51,6 @@ static bool read_source(job_t *job, const scf_entry_t *entry, sheet_t *sheet) {
     } else if (entry->width.given || entry->height.given) {
         job_warning(job, WARNING_NO_EFFECT, place_of(entry),
                     "one side alone resizes nothing; give both xsize and ysize");
-    }
-    if (picture.width > SCF_MOST_SIDE || picture.height > SCF_MOST_SIDE) {
-        job_error(job, place_of(entry),
-                  "a %ux%u texture is over the GX's limit of %d texels a side; scale it down with "
-                  "xsize and ysize",
-                  picture.width, picture.height, SCF_MOST_SIDE);
-        return false;
     }
     source_settle_intensity(job, &picture, format_of_entry(entry));
     return sheet_arrange(job, &picture, 1, &(sheet_options_t){0}, sheet);
@@ -74,15 +84,17 @@ static bool choose_levels(job_t *job, const scf_entry_t *entry, const sheet_t *s
     }
     if (!is_power_of_two(sheet->width) || !is_power_of_two(sheet->height)) {
         if (names_levels) {
-            return job_error(job, place,
-                             "a %ux%u texture cannot have mipmaps on the GX, which needs each side "
-                             "to be a power of two; resize it with xsize and ysize",
-                             sheet->width, sheet->height);
+            return job_error(
+                job, place,
+                "a texture of %ux%u cannot have mipmaps on the GX, which needs each side "
+                "to be a power of two; resize it with xsize and ysize",
+                sheet->width, sheet->height);
         }
-        job_warning(job, WARNING_NO_EFFECT, place,
-                    "a %ux%u texture gets no mipmaps, since the GX needs each side to be a power "
-                    "of two; resize it with xsize and ysize",
-                    sheet->width, sheet->height);
+        job_warning(
+            job, WARNING_NO_EFFECT, place,
+            "a texture of %ux%u gets no mipmaps, since the GX needs each side to be a power "
+            "of two; resize it with xsize and ysize",
+            sheet->width, sheet->height);
         return true;
     }
     const uint32_t smallest = smallest_level(sheet);

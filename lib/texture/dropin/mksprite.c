@@ -16,10 +16,11 @@ enum {
 static bool count_tiles(job_t *job, const sheet_t *sheet, uint32_t side, uint32_t tile,
                         uint32_t *count) {
     if (tile != 0 && side % tile != 0) {
-        return job_error(job, IN_FILE(sheet->path),
-                         "a %ux%u picture does not divide into tiles: %u is not a multiple of %u, "
-                         "so libdragon would cut them elsewhere; mend or leave out --tiles",
-                         sheet->width, sheet->height, side, tile);
+        return job_error(
+            job, IN_FILE(sheet->path),
+            "a picture of %ux%u does not divide into tiles: %u is not a multiple of %u, "
+            "so libdragon would cut them elsewhere; mend or leave out --tiles",
+            sheet->width, sheet->height, side, tile);
     }
     if (tile != 0) {
         *count = side / tile;
