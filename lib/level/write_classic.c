@@ -4,6 +4,7 @@
 
 #include "image/colour.h"
 #include "kiln_format_classic.h"
+#include "kiln_scene.h"
 #include "level/classic_order.h"
 #include "level/float16.h"
 #include "level/write.h"
@@ -32,15 +33,6 @@ static void leave_out(const writer_t *writer, place_t place, const char *what, c
 }
 
 /* Layers */
-
-static size_t map_index(const char *name) {
-    static const char *const names[] = KILN_CLASSIC_LAYER_NAMES;
-    size_t index = 0;
-    while (index < COUNT_OF(names) && !text_equal_any_case(names[index], name)) {
-        index++;
-    }
-    return text_equal_any_case(name, "wall") ? KILN_CLASSIC_WALL : index;
-}
 
 /* What a map has that plain cells cannot show, or NULL. */
 static const char *beyond_cells(const level_layer_t *layer) {
@@ -92,7 +84,7 @@ static void take_layer(writer_t *writer, const level_layer_t *layer) {
     if (layer->kind == KILN_LAYER_ENTITIES || layer->kind == KILN_LAYER_GROUP) {
         return;
     }
-    const size_t index = map_index(name_of(layer));
+    const size_t index = kiln_plane_named(name_of(layer));
     if (index == KILN_CLASSIC_LAYER_COUNT || layer->kind == KILN_LAYER_IMAGE) {
         job_error(writer->job, layer->place,
                   "layer '%s' has no place in the classic layout, which holds the cells of "
