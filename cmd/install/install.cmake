@@ -75,7 +75,8 @@ set(CPACK_PACKAGE_DESCRIPTION "Compiles levels, textures and terrain into bytes 
 set(CPACK_STRIP_FILES ON)
 set(CPACK_GENERATOR TGZ)
 find_program(KILN_DPKG_SHLIBDEPS dpkg-shlibdeps)
-if(KILN_DPKG_SHLIBDEPS)
+find_program(KILN_FILE file) # which CPack runs to find the programs
+if(KILN_DPKG_SHLIBDEPS AND KILN_FILE)
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
