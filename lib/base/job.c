@@ -27,6 +27,7 @@ bool job_run(job_t *job, void (*work)(job_t *job, void *context), void *context)
 }
 
 void job_free(job_t *job) {
+    os_team_end(&job->team);
     arena_free(&job->arena);
     arena_free(&job->results);
     *job = (job_t){0};

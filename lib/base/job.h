@@ -68,6 +68,7 @@ typedef struct job {
     arena_t arena;    /* working memory */
     uint32_t threads; /* the most to use; 0 is 1 */
     bool simd;        /* whether AVX2 may be used */
+    os_team_t *team;
     job_settings_t settings;
 
     arena_t results; /* holds the lists below, so that `arena` can be released under them */

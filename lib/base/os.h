@@ -1,4 +1,4 @@
-/* Every call to the operating system. A port changes os_files.c and os_process.c, and nothing else.
+/* Every call to the operating system. A port changes the os_*.c files, and nothing else.
  */
 #ifndef BASE_OS_H
 #define BASE_OS_H
@@ -71,11 +71,6 @@ void os_remove(const char *path);
  * write instead of ending the process. */
 void os_uninterrupted(void (*work)(void *context), void *context);
 
-/* Runs `work` on `count` threads at once, numbered from 0, which is the caller's. A thread that
- * cannot be started is left out, so the threads must share the work out as they go. */
-#define OS_MOST_THREADS 64U
-void os_run_threads(uint32_t count, void (*work)(void *context, uint32_t thread), void *context);
-
 uint32_t os_processor_count(void);
 bool os_has_avx2(void);
 uint32_t os_process_id(void);
@@ -87,5 +82,21 @@ const char *os_environment(const char *name);
 /* From an arbitrary start. */
 uint64_t os_milliseconds(void);
 void os_sleep(uint32_t milliseconds);
+
+/* Threads */
+
+#define OS_MOST_THREADS 64U
+
+/* Threads that are kept from one piece of work to the next, since starting one can take
+ * milliseconds. NULL is a team that has none yet. */
+typedef struct os_team os_team_t;
+
+/* Runs `work` on the caller's thread and, meanwhile, on up to `count` - 1 others. Any of those may
+ * be missing or late, so `work` must share its items out as it goes, and return when none is left.
+ */
+void os_team_run(os_team_t **team, uint32_t count, void (*work)(void *context, bool is_caller),
+                 void *context);
+
+void os_team_end(os_team_t **ended);
 
 #endif

@@ -10,9 +10,6 @@
 #include <sched.h>
 #endif
 
-/* Ample for our deepest recursion, and small enough for many threads under a memory cap. */
-#define THREAD_STACK_BYTES ((size_t)2 << 20)
-
 void os_uninterrupted(void (*work)(void *context), void *context) {
     sigset_t interrupts;
     sigset_t before;
@@ -23,39 +20,6 @@ void os_uninterrupted(void (*work)(void *context), void *context) {
     work(context);
     (void)signal(SIGXFSZ, on_file_size);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-}
-
-typedef struct thread {
-    pthread_t handle;
-    void (*work)(void *context, uint32_t thread);
-    void *context;
-    uint32_t number;
-} thread_t;
-
-static void *run_thread(void *argument) {
-    const thread_t *thread = argument;
-    thread->work(thread->context, thread->number);
-    return NULL;
-}
-
-void os_run_threads(uint32_t count, void (*work)(void *context, uint32_t thread), void *context) {
-    thread_t threads[OS_MOST_THREADS];
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
-    uint32_t started = 1;
-    for (; started < count && started < OS_MOST_THREADS; started++) {
-        thread_t *thread = &threads[started];
-        *thread = (thread_t){.work = work, .context = context, .number = started};
-        if (pthread_create(&thread->handle, &attributes, run_thread, thread) != 0) {
-            break;
-        }
-    }
-    pthread_attr_destroy(&attributes);
-    work(context, 0);
-    for (uint32_t i = 1; i < started; i++) {
-        pthread_join(threads[i].handle, NULL);
-    }
 }
 
 uint32_t os_processor_count(void) {

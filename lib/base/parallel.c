@@ -13,7 +13,7 @@ typedef struct queue {
 
 typedef struct worker {
     queue_t *queue;
-    uint32_t thread;
+    bool is_caller;
     arena_t scratch;
 } worker_t;
 
@@ -24,7 +24,7 @@ static void take_items(void *context) {
     arena_alloc(&worker->scratch, 1, 1);
     const arena_mark_t empty = arena_mark(&worker->scratch);
     for (size_t index; (index = atomic_fetch_add(&queue->next, 1)) < queue->count;) {
-        if (worker->thread == 0) {
+        if (worker->is_caller) {
             job_progress(queue->job, index, queue->count);
         }
         queue->work(queue->context, index, &worker->scratch);
@@ -32,8 +32,8 @@ static void take_items(void *context) {
     }
 }
 
-static void run_worker(void *context, uint32_t thread) {
-    worker_t worker = {.queue = context, .thread = thread};
+static void run_worker(void *context, bool is_caller) {
+    worker_t worker = {.queue = context, .is_caller = is_caller};
     if (!arena_guard(&worker.scratch, take_items, &worker)) {
         atomic_store(&worker.queue->out_of_memory, true);
         atomic_store(&worker.queue->next, worker.queue->count);
@@ -44,7 +44,8 @@ static void run_worker(void *context, uint32_t thread) {
 void parallel_for(job_t *job, size_t count,
                   void (*work)(void *context, size_t index, arena_t *scratch), void *context) {
     queue_t queue = {.job = job, .count = count, .work = work, .context = context};
-    os_run_threads(count < job->threads ? (uint32_t)count : job->threads, run_worker, &queue);
+    os_team_run(&job->team, count < job->threads ? (uint32_t)count : job->threads, run_worker,
+                &queue);
     if (atomic_load(&queue.out_of_memory)) {
         arena_exhausted(&job->arena);
     }
@@ -65,6 +66,7 @@ static void run_part(void *context, size_t index, arena_t *scratch) {
     (void)scratch;
     job_t *part = &((const batch_t *)context)->parts[index];
     job_run(part, work_on_part, context);
+    os_team_end(&part->team);
     arena_free(&part->arena);
 }
 

@@ -1,6 +1,5 @@
 /* Work spread over the job's threads. Items are handed out in no fixed order, so each must depend
  * on its index alone and write only what is its own; then the thread count cannot change a result.
- * Starting threads costs some tens of microseconds a call, so make items coarse.
  */
 #ifndef BASE_PARALLEL_H
 #define BASE_PARALLEL_H

@@ -3,6 +3,8 @@
  */
 #include "image/quantise.h"
 
+#include <stdlib.h>
+
 #include "base/parallel.h"
 #include "image/palette_groups.h"
 
@@ -23,6 +25,7 @@ typedef struct sheet {
     palette_set_t set;
     survey_t *surveys;  /* of each tile; NULL, with the sketches, unless tiles must be grouped */
     sketch_t *sketches; /* of each palette */
+    uint64_t *queue;    /* the palettes in the order to fit them, in the low 32 bits */
 } sheet_t;
 
 static uint32_t sketch_points(const quantise_options_t *options) {
@@ -72,6 +75,28 @@ static void fit_group(void *context, size_t index, arena_t *scratch) {
     }
     fit.share = share_of(sheet, texels);
     sheet->set.palettes[index] = fit_palette(scratch, &fit, sheet->set.palettes[index].colours);
+}
+
+static void fit_queued_group(void *context, size_t place, arena_t *scratch) {
+    fit_group(context, (uint32_t)((const sheet_t *)context)->queue[place], scratch);
+}
+
+static int compare_descending(const void *a, const void *b) {
+    return (*(const uint64_t *)a < *(const uint64_t *)b) -
+           (*(const uint64_t *)a > *(const uint64_t *)b);
+}
+
+/* Those with the most tiles first, so that no thread is left alone with a long one at the end. */
+static void fit_groups(job_t *job, sheet_t *sheet) {
+    sheet->queue = ARENA_NEW(&job->arena, uint64_t, sheet->set.count);
+    for (uint32_t index = 0; index < sheet->set.count; index++) {
+        sheet->queue[index] = index;
+    }
+    for (size_t tile = 0; tile < sheet->tile_count; tile++) {
+        sheet->queue[sheet->set.choices[tile]] += UINT64_C(1) << 32;
+    }
+    qsort(sheet->queue, sheet->set.count, sizeof *sheet->queue, compare_descending);
+    parallel_for(job, sheet->set.count, fit_queued_group, sheet);
 }
 
 static void sketch_palette(const palette_t *palette, sketch_t *sketch) {
@@ -127,7 +152,7 @@ static void fit_by_groups(job_t *job, sheet_t *sheet) {
     sketching.entries = clamp(sketching.entries, 0, MOST_SKETCH_ENTRIES);
     group_tiles(job, sheet->surveys, sheet->tile_count, &sketching, sheet->set.count,
                 sheet->set.choices, sheet->sketches);
-    parallel_for(job, sheet->set.count, fit_group, sheet);
+    fit_groups(job, sheet);
     if (sheet->options->entries <= KERNEL_MAX_CENTRES) {
         for (uint32_t index = 0; index < sheet->set.count; index++) {
             sketch_palette(&sheet->set.palettes[index], &sheet->sketches[index]);

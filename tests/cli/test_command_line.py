@@ -142,17 +142,17 @@ class NothingIsLost(ToolTest):
 
     def test_a_signal_while_writing(self):
         self.write("a", bytes(4 << 20))
-        self.ok(*PACK, "-o", "x.c", "a")
+        self.ok(*PACK, "-o", "x.c", "a", self.write("b", "a second file, for a second thread"))
         whole = (self.read("x.c"), self.read("x.h"))
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGALRM, signal.SIGUSR1):
             self.write("x.c", "old")
             self.write("x.h", "old")
-            process = subprocess.Popen([BIN / "kilnpak", *PACK[1:], "-o", "x.c", "a"])
-            while process.poll() is None and len(os.listdir()) == 3:
+            process = subprocess.Popen([BIN / "kilnpak", *PACK[1:], "-j2", "-o", "x.c", "a", "b"])
+            while process.poll() is None and len(os.listdir()) == 4:
                 pass  # until a hidden file shows that writing has begun
             process.send_signal(number)
             process.wait()
-            self.assertEqual(sorted(os.listdir()), ["a", "x.c", "x.h"])
+            self.assertEqual(sorted(os.listdir()), ["a", "b", "x.c", "x.h"])
             self.assertTrue((self.read("x.c"), self.read("x.h")) == whole)
 
     def test_a_signal_before_writing(self):

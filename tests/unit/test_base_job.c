@@ -49,6 +49,24 @@ START_TEST(memory_running_out_on_a_thread_fails_the_job) {
 }
 END_TEST
 
+static void count_visit(void *context, size_t index, arena_t *scratch) {
+    (void)scratch;
+    ((uint32_t *)context)[index]++;
+}
+
+START_TEST(a_team_does_each_item_once_round_after_round) {
+    job_t *job = test_job();
+    job->threads = 5;
+    uint32_t visits[40] = {0};
+    for (size_t round = 0; round < 4000; round++) {
+        parallel_for(job, round % COUNT_OF(visits), count_visit, visits);
+    }
+    for (size_t index = 0; index < COUNT_OF(visits); index++) {
+        ck_assert_uint_eq(visits[index], 100 * (COUNT_OF(visits) - 1 - index));
+    }
+}
+END_TEST
+
 static void speak(job_t *part, size_t index, void *context) {
     (void)context;
     const char *name = text_format(&part->arena, "file%zu", index);
@@ -96,6 +114,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, released_memory_comes_back_zeroed_and_aligned);
     tcase_add_test(tests, maps_keep_the_first_value_as_they_grow);
     tcase_add_test(tests, memory_running_out_on_a_thread_fails_the_job);
+    tcase_add_test(tests, a_team_does_each_item_once_round_after_round);
     tcase_add_test(tests, parts_report_in_order_of_index);
     tcase_add_test(tests, a_flood_of_warnings_hides_no_error);
     tcase_add_test(tests, a_file_cannot_name_a_device);
