@@ -91,7 +91,7 @@ class OnN64(EitherConsole, unittest.TestCase):
         for name in UNSAFE:
             with self.subTest(name):
                 self.assertEqual(self.loads(f"{name}-forced"), ["load_block"])
-                warned = re.search(r"only the first (\d+) rows", self.assets.textures[f"{name}-forced"].warnings)
+                warned = re.search(r"all but the first (\d+) rows?", self.assets.textures[f"{name}-forced"].warnings)
                 rows_right = self.matches(f"{name}-forced").all(axis=1).tolist()
                 self.assertEqual(rows_right.index(False), int(warned[1]))
 
