@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/decode.h"
 #include "image/picture.h"
 
 typedef struct reader {
@@ -162,10 +163,20 @@ static bool read_picture(job_t *job, const picture_t *picture, uint32_t entries,
     return add_distinct_colours(job, picture, palette);
 }
 
+/* A BOM and then an ASCII character. Less would take pictures and raw palettes for text. */
+static bool is_utf16(bytes_t file) {
+    return file.size >= 4 && ((memcmp(file.data, "\xFF\xFE", 2) == 0 && file.data[3] == 0) ||
+                              (memcmp(file.data, "\xFE\xFF", 2) == 0 && file.data[2] == 0));
+}
+
 bool palette_file_decode(job_t *job, const char *path, bytes_t file, uint32_t entries,
                          palette_t *palette) {
     *palette = (palette_t){.colours = ARENA_NEW(&job->arena, rgba_t, PALETTE_MAX_ENTRIES)};
-    reader_t reader = {job, IN_FILE(path), file.data, file.data + file.size, NULL, NULL, palette};
+    bytes_t text = file;
+    if (is_utf16(file) && !decode_text(job, path, file, &text)) {
+        return false;
+    }
+    reader_t reader = {job, IN_FILE(path), text.data, text.data + text.size, NULL, NULL, palette};
     bool read = false;
     const bool has_line = next_line(&reader);
     if (has_line) {
