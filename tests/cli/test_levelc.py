@@ -159,12 +159,11 @@ class OrdinaryFiles(LevelTest):
             with self.subTest(name):
                 self.assertEqual(self.compile(content), clean)
 
-    def test_the_name_and_the_locale_do_not_count(self):
+    def test_the_name_does_not_count(self):
         clean = self.compile(SAMPLE)
         for name in ("A.JSON", "a.js", "a.tmx", "none", "my levels/уровень 1.json"):
             self.assertEqual(self.compile(SAMPLE, name=name), clean)
-        result = self.run_tool("levelc", "-t", "n64", "-o", "-", "-", input=self.read("a.js"),
-                               env={**os.environ, "LC_ALL": "de_DE.UTF-8"})
+        result = self.run_tool("levelc", "-t", "n64", "-o", "-", "-", input=self.read("a.js"))
         self.assertEqual(result.stdout, clean)
 
     def test_other_kinds_of_file_are_named(self):

@@ -154,6 +154,18 @@ class Palettes(TextureTest):
             self.assertEqual(self.read("out.bin").hex(), "4213")
             self.assertEqual(self.read("out.pal")[:10].hex(), "fffff801f801f83e003f")
 
+    def test_a_transparent_index_loses_no_tile(self):
+        self.indexed([[0, 0, 1, 2, 0, 0, 0, 1]], [MAGENTA, RED, BLUE], "in.png", transparency=0)
+        self.convert("-t pc -f ci8 --tile 2x1 -o out.tex --preview shown.png")
+        self.assertEqual(load("shown.png")[0, :, 3].tolist(), [0, 0, 255, 255, 0, 0, 0, 255])
+        self.assertEqual(len(self.dump("out.tex")["tiles"]), 4)
+
+    def test_unused_entries_are_zero(self):
+        self.picture(flat(8, 8, RED))
+        for options, entries in [("-t n64 -f ci4", 16), ("-t n64 -f ci8", 256), ("-t gc -f ci8", 256)]:
+            self.convert(f"{options} -o out.bin")
+            self.assertEqual(self.read("out.pal")[2:], bytes(2 * entries - 2))
+
     def test_colours_that_fit_are_exact(self):
         pixels = speckled(9, 9, 15)
         pixels[0, :3] = [(9, 9, 9, 0), (200, 0, 0, 0), CLEAR]
