@@ -174,6 +174,12 @@ class Cells(TiledTest):
         self.refused(tmj({**packed(zstd(self.RAW), "zstd"), "width": 60000, "height": 60000}), "60000x60000", "limit")
         self.refused(tmx("<layer><data>" + '<tile gid="1"/>' * 1500000 + "</data></layer>"), "limit of 3000000", "CSV")
 
+    def test_layers_are_added_up_before_any_is_unpacked(self):
+        layer = {**packed(b"never unpacked", "zlib"), "width": 4096, "height": 4096}
+        element = '<layer width="4096" height="4096"><data encoding="csv">1</data></layer>'
+        for content in (tmj(layer, {"type": "group", "layers": [layer] * 4}), tmx(element * 5)):
+            self.assertEqual(self.refused(content, "83886080 cells in all", "limit of 67108864").count("error"), 1)
+
     def test_too_many_objects_are_refused_before_they_are_read(self):
         half = objects(*[{}] * (2**18 + 1))
         self.refused(tmj(half, {"type": "group", "layers": [half]}), "limit of 524288 entities")

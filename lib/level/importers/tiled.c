@@ -254,10 +254,43 @@ static size_t count_objects(const json_t *parent) {
     return count;
 }
 
+/* 0 for anything but a number. The layer's reader reports that. */
+static double side_of(job_t *job, const json_t *layer, const char *key) {
+    const json_t *value = json_member(layer, key);
+    double side = 0;
+    if (json_kind(value) == JSON_NUMBER) {
+        side = json_real(job, value, 0);
+    } else if (json_kind(value) == JSON_STRING &&
+               !text_to_reals(&job->arena, json_text(job, value, ""), &side, 1)) {
+        return 0;
+    }
+    return side > 0 ? side : 0;
+}
+
+/* Of finite layers. One that is past the limit alone is left to be refused by its name. */
+static double count_cells(job_t *job, const json_t *parent) {
+    double count = side_of(job, parent, "width") * side_of(job, parent, "height");
+    if (json_member(parent, "data") == NULL || count > (double)LEVEL_MOST_CELLS) {
+        count = 0;
+    }
+    JSON_EACH(layer, json_member(parent, "layers")) {
+        count += count_cells(job, layer);
+    }
+    return count;
+}
+
 static void read_map(tiled_t *tiled, const tiled_file_t *map) {
     level_t *level = tiled->level;
     level->place = json_place(map->root);
     if (!level_expect_entities(tiled->job, level, count_objects(map->root), level->place)) {
+        return;
+    }
+    const double cells = count_cells(tiled->job, map->root);
+    if (cells > (double)LEVEL_MOST_CELLS) {
+        job_error(tiled->job, level->place,
+                  "the layers have %.0f cells in all, which is past the limit of %zu in a level; "
+                  "split the level",
+                  cells, LEVEL_MOST_CELLS);
         return;
     }
     tiled->grid = read_grid(tiled->job, map->root);
