@@ -51,6 +51,13 @@ static const char *container_name(size_t index) {
     return container_at(index) != NULL ? container_at(index)->name : NULL;
 }
 
+/* What the name means depends on the target, which may come later. */
+static const char *keep_format_name(arena_t *arena, const char *text, void *field) {
+    (void)arena;
+    *(const char **)field = text;
+    return NULL;
+}
+
 #define FIELD(name) .offset = offsetof(settings_t, name)
 #define TEXTURE(name) FIELD(conversion.texture.name)
 #define RANGE(least, most) .minimum = (least), .maximum = (most)
@@ -67,7 +74,7 @@ static const option_t options[] = {
      "n64: rgba32 rgba16 ci8 ci4 ia16 ia8 ia4 i8 i4; gc and wii: rgba8 rgb565 rgb5a3 ci14 ci8 ci4 "
      "cmpr ia8 ia4 i8 i4; pc: rgba32 ci8 ci4 (default: the smallest that is as good as 16-bit "
      "colour)",
-     OPTION_TEXT, FIELD(format)},
+     OPTION_CUSTOM, FIELD(format), .parse = keep_format_name},
     {NULL, "--tile", "WxH", "cut each picture into tiles of this size", OPTION_EXTENT,
      TEXTURE(sheet.tile), RANGE(1, PICTURE_MOST_SIDE)},
     {NULL, "--margin", "N", "pixels between a sheet's edge and its tiles (default 0)",

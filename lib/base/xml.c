@@ -25,10 +25,16 @@ typedef struct reader {
     bool refused;
 } reader_t;
 
+/* Expat 2.9 deprecates the calls that earlier versions have alone. */
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION < 209
+#define XML_GetCurrentLineNumber64 XML_GetCurrentLineNumber
+#define XML_GetCurrentColumnNumber64 XML_GetCurrentColumnNumber
+#endif
+
 static place_t current_place(const reader_t *reader) {
     return (place_t){.file = reader->path,
-                     .line = (uint32_t)XML_GetCurrentLineNumber(reader->parser),
-                     .column = (uint32_t)XML_GetCurrentColumnNumber(reader->parser) + 1};
+                     .line = (uint32_t)XML_GetCurrentLineNumber64(reader->parser),
+                     .column = (uint32_t)XML_GetCurrentColumnNumber64(reader->parser) + 1};
 }
 
 static void refuse(reader_t *reader, const char *why) {

@@ -65,6 +65,11 @@ class Usage(ToolTest):
         time.sleep(0.3)
         self.assertEqual(os.stat(".x.pak").st_mtime_ns, written, "its own output set it off again")
 
+    def test_a_later_setting_overrides(self):
+        picture = TESTDATA / "v1/sources/colour.png"
+        self.ok("texconv", "-t", "gc", "-f", "cmpr", "-t", "n64", "-f", "rgba32", "-o", "x.tex", picture)
+        self.assertEqual(self.dump("x.tex")["format"], "rgba32")
+
     def test_color_and_colour_are_alike(self):
         picture = TESTDATA / "v1/sources/colour.png"
         for spelling in ("color", "colour"):
