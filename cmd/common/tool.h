@@ -5,8 +5,8 @@
 #ifndef COMMON_TOOL_H
 #define COMMON_TOOL_H
 
-#include "base/options.h"
 #include "base/target.h"
+#include "common/options.h"
 
 #define TOOL_EXIT_STATUSES "0 done, 1 bad input or a failed write, 2 bad usage."
 

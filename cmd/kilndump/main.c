@@ -1,6 +1,6 @@
 #include "base/kiln_file.h"
 #include "common/tool.h"
-#include "kilndump/dump.h"
+#include "dump/dump.h"
 
 /* Those that guess from the content come last. */
 static const dumper_t *const dumpers[] = {

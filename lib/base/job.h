@@ -9,7 +9,7 @@
 
 #include "base/buffer.h"
 #include "base/map.h"
-#include "base/os.h"
+#include "base/os/os.h"
 #include "base/warnings.h"
 
 /* Where in the input a message is about. Leave out what is not known. */

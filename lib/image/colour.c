@@ -1,6 +1,6 @@
 #include "image/colour.h"
 
-#include "image/colour_position.h"
+#include "image/quantise/colour_position.h"
 
 static const colour_grid_info_t grids[GRID_COUNT] = {
     [GRID_RGBA8888] = {.bits = {8, 8, 8}, .alpha_bits = 8},

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/decode.h"
 #include "base/kiln_file.h"
 #include "image/picture.h"
+#include "syntax/decode.h"
 
 /* Weltmeister's files say least about what they are, so it comes last. */
 static const level_importer_t *const importers[] = {

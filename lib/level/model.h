@@ -8,8 +8,8 @@
 #ifndef LEVEL_MODEL_H
 #define LEVEL_MODEL_H
 
-#include "base/json.h"
 #include "kiln_format_level.h"
+#include "syntax/json.h"
 
 /* For one level. */
 #define LEVEL_MOST_CELLS ((size_t)1 << 26)

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "image/dither.h"
+#include "image/quantise/dither.h"
 #include "image/resample.h"
 #include "terrain/maps.h"
 

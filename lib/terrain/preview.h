@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-#include "base/options.h"
+#include "base/extent.h"
+#include "base/job.h"
 
 /* Leaves a real number to its default, as 0 does a whole one. */
 #define TERRAIN_AUTOMATIC NAN

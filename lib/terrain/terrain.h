@@ -6,7 +6,8 @@
 #ifndef TERRAIN_TERRAIN_H
 #define TERRAIN_TERRAIN_H
 
-#include "base/options.h"
+#include "base/extent.h"
+#include "base/job.h"
 #include "base/target.h"
 
 enum {

@@ -4,7 +4,7 @@
 #ifndef TEXTURE_ENCODE_H
 #define TEXTURE_ENCODE_H
 
-#include "image/dither.h"
+#include "image/quantise/dither.h"
 #include "texture/sheet.h"
 
 #define PALETTES_EACH UINT32_MAX

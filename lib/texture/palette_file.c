@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/decode.h"
 #include "image/picture.h"
+#include "syntax/decode.h"
 
 typedef struct reader {
     job_t *job;

@@ -5,7 +5,7 @@
 #ifndef TEXTURE_PALETTE_FILE_H
 #define TEXTURE_PALETTE_FILE_H
 
-#include "image/quantise.h"
+#include "image/quantise/quantise.h"
 
 /* `entries` is how many the format holds. Unused entries past that, which editors pad a picture's
  * palette with, are left out; otherwise the result may be longer. */

@@ -5,7 +5,8 @@
 #ifndef TEXTURE_SHEET_H
 #define TEXTURE_SHEET_H
 
-#include "base/options.h"
+#include "base/extent.h"
+#include "base/job.h"
 #include "image/picture.h"
 #include "texture/texture.h"
 

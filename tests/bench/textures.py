@@ -22,7 +22,7 @@ from pathlib import Path
 from PIL import Image
 
 sys.dont_write_bytecode = True
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 
 import harness
 import quality

@@ -2,8 +2,8 @@
  * would mean that the scan let something through. */
 #include <stdlib.h>
 
-#include "base/decode.h"
-#include "base/json.h"
+#include "syntax/decode.h"
+#include "syntax/json.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

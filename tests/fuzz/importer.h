@@ -4,13 +4,13 @@
 
 #include <stdlib.h>
 
-#include "base/decode.h"
 #include "base/kiln_file.h"
-#include "base/xml.h"
 #include "kiln_level.h"
 #include "level/import.h"
 #include "level/schema/schema.h"
 #include "level/write.h"
+#include "syntax/decode.h"
+#include "syntax/xml.h"
 
 typedef struct fuzz_input {
     const level_importer_t *importer;

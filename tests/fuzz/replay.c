@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/os.h"
+#include "base/os/os.h"
 #include "loader/walk.h"
 
 /* A long file is cut at this many places, and not at every byte. */

@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "base/escape.h"
-#include "base/json_writer.h"
 #include "base/path.h"
+#include "syntax/json_writer.h"
 
 static arena_t *arena(void) {
     return &test_job()->arena;

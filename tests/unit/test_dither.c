@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "image/dither.h"
+#include "image/quantise/dither.h"
 
 enum {
     SIDE = 32,

@@ -1,6 +1,6 @@
-#include "base/decode.h"
-#include "base/json.h"
 #include "support.h"
+#include "syntax/decode.h"
+#include "syntax/json.h"
 
 /* From a buffer of exactly the text's size, so that a sanitizer sees an overread. */
 static const json_t *parse_bytes(const void *data, size_t size) {

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "image/dither.h"
+#include "image/quantise/dither.h"
 
 static const colour_grid_t palette_grids[] = {GRID_RGBA5551, GRID_RGB565, GRID_RGB5A3,
                                               GRID_IA88,     GRID_RGB888, GRID_RGBA8888};

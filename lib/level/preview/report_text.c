@@ -1,7 +1,7 @@
 #include "level/preview/report.h"
 
-#include "base/json_writer.h"
 #include "base/text.h"
+#include "syntax/json_writer.h"
 
 static void put_measures(json_writer_t *json, const frame_cost_t *cost) {
     json_put_integer(json, "visible_tiles", cost->of[MEASURE_VISIBLE_TILES]);

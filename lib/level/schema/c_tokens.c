@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/decode.h"
 #include "level/schema/c_scanner.h"
+#include "syntax/decode.h"
 
 typedef LIST(c_token_t) token_list_t;
 

@@ -1,6 +1,6 @@
 /* A schema from JSON, in the shape that schemas/entities.schema.json describes. */
-#include "base/json.h"
 #include "level/schema/build.h"
+#include "syntax/json.h"
 
 /* `known` ends with NULL. */
 static void check_keys(job_t *job, const json_t *object, const char *const *known) {

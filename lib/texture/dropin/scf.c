@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/decode.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "syntax/decode.h"
 
 #define SPACES " \t\r\n\f\v"
 

@@ -4,7 +4,7 @@
 #ifndef TEXTURE_ENCODERS_ENCODER_H
 #define TEXTURE_ENCODERS_ENCODER_H
 
-#include "image/dither.h"
+#include "image/quantise/dither.h"
 #include "texture/format.h"
 
 typedef struct encoding {

@@ -1,0 +1,102 @@
+/* Every call to the operating system. A port changes the files of this folder, and nothing else.
+ */
+#ifndef BASE_OS_OS_H
+#define BASE_OS_OS_H
+
+#include "base/text.h"
+
+/* An errno value, or one of these. */
+typedef int os_error_t;
+enum {
+    OS_OK = 0,
+    OS_TOO_LARGE = -1
+};
+
+const char *os_error_text(os_error_t error);
+
+/* Files */
+
+typedef enum os_file_kind {
+    OS_MISSING,
+    OS_FILE,
+    OS_FOLDER,
+    OS_STREAM /* a pipe, terminal or device */
+} os_file_kind_t;
+
+typedef struct os_file_info {
+    os_file_kind_t kind;
+    uint64_t size;
+    uint64_t device, inode;
+    int64_t changed_ns;
+} os_file_info_t;
+
+/* Follows symbolic links. */
+os_file_info_t os_file_info(const char *path);
+
+/* Whether the last part of the path is itself a symbolic link. */
+bool os_is_link(const char *path);
+
+/* One spelling for all the paths that lead to a file, whether or not it exists yet. */
+const char *os_real_path(arena_t *arena, const char *path);
+
+/* Reads standard input if `path` is NULL. The bytes are aligned to 32, with a NUL after them. */
+os_error_t os_read_file(arena_t *arena, const char *path, size_t limit, bytes_t *contents);
+
+/* The names in a folder, without "." and "..", sorted by their bytes. */
+os_error_t os_list_folder(arena_t *arena, const char *path, text_list_t *names);
+
+/* A number that changes with the names in a folder, hidden ones apart. */
+uint64_t os_folder_digest(const char *path);
+
+/* Makes a file that must not exist yet. On failure nothing is left of it. */
+os_error_t os_create_file(const char *path, bytes_t contents);
+
+/* Writes to a pipe or device, or to standard output if `path` is NULL. */
+os_error_t os_write_stream(const char *path, bytes_t contents);
+
+os_error_t os_create_folder(const char *path);
+
+/* Gives `path` a second name. Not every file system can. */
+os_error_t os_link(const char *path, const char *second_name);
+
+/* Replaces `to` in one step. */
+os_error_t os_rename(const char *from, const char *to);
+
+/* Removes a file or an empty folder, if it can. */
+void os_remove(const char *path);
+
+/* The process */
+
+/* Runs `work` with signals put off until it returns, and with a file-size limit failing the
+ * write instead of ending the process. */
+void os_uninterrupted(void (*work)(void *context), void *context);
+
+uint32_t os_processor_count(void);
+bool os_has_avx2(void);
+uint32_t os_process_id(void);
+bool os_stderr_is_terminal(void);
+
+/* NULL if it is not set, or empty. */
+const char *os_environment(const char *name);
+
+/* From an arbitrary start. */
+uint64_t os_milliseconds(void);
+void os_sleep(uint32_t milliseconds);
+
+/* Threads */
+
+#define OS_MOST_THREADS 64U
+
+/* Threads that are kept from one piece of work to the next, since starting one can take
+ * milliseconds. NULL is a team that has none yet. */
+typedef struct os_team os_team_t;
+
+/* Runs `work` on the caller's thread and, meanwhile, on up to `count` - 1 others. Any of those may
+ * be missing or late, so `work` must share its items out as it goes, and return when none is left.
+ */
+void os_team_run(os_team_t **team, uint32_t count, void (*work)(void *context, bool is_caller),
+                 void *context);
+
+void os_team_end(os_team_t **ended);
+
+#endif

@@ -1,0 +1,162 @@
+/* An LDtk layer's IntGrid values, and its list of tiles sorted into cells and placed tiles. */
+#include <inttypes.h>
+
+#include "level/importers/ldtk/ldtk.h"
+
+/* In a cell's flips while a layer is read: a placed tile covers some of this cell. Placed tiles are
+ * drawn after all the cells, so a later tile here would end up under it if it took the cell. */
+#define COVERED 0x80U
+
+level_point_t ldtk_pair(job_t *job, const json_t *pair, level_point_t fallback) {
+    if (json_array(job, pair) == NULL) {
+        return fallback;
+    }
+    if (json_count(pair) != 2) {
+        json_error(job, pair, "there are %zu numbers, and there must be an x and a y",
+                   json_count(pair));
+        return fallback;
+    }
+    level_point_t point;
+    point.x = json_real(job, json_first(pair), 0);
+    point.y = json_real(job, json_next(json_first(pair)), 0);
+    return point;
+}
+
+static size_t cell_count(const level_layer_t *layer) {
+    return (size_t)layer->width * layer->height;
+}
+
+/* Before LDtk 0.8, only the cells that were set were listed, with values from 0. */
+static void read_sparse_values(job_t *job, const json_t *entries, level_layer_t *layer) {
+    const size_t errors_before = job->error_count;
+    JSON_EACH(item, entries) {
+        const json_t *entry = json_object(job, item);
+        const int64_t cell = json_integer(job, json_require(job, entry, "coordId"), 0,
+                                          (int64_t)cell_count(layer) - 1, -1);
+        const int64_t value =
+            json_integer(job, json_require(job, entry, "v"), -1, LEVEL_MOST_TILE - 1, -1);
+        if (cell < 0 || job->error_count != errors_before) {
+            return;
+        }
+        layer->cells[cell] = (uint16_t)(value + 1);
+    }
+}
+
+void ldtk_read_values(ldtk_t *ldtk, const json_t *record, level_layer_t *layer) {
+    job_t *job = ldtk->job;
+    if (json_member(record, "intGridCsv") == NULL && json_member(record, "intGrid") != NULL) {
+        read_sparse_values(job, json_array(job, json_member(record, "intGrid")), layer);
+        return;
+    }
+    const json_t *values = json_array(job, json_require(job, record, "intGridCsv"));
+    if (values != NULL && json_count(values) != cell_count(layer)) {
+        json_error(job, values, "there are %zu cells, but the width and height make %zu",
+                   json_count(values), cell_count(layer));
+        return;
+    }
+    uint16_t *cell = layer->cells;
+    JSON_EACH(item, values) {
+        const int64_t value = level_read_cell(job, item, LEVEL_MOST_TILE);
+        if (value < 0) {
+            return;
+        }
+        *cell++ = (uint16_t)value;
+    }
+}
+
+/* Before LDtk 0.6 a tile gave only its place in the picture. */
+static int64_t read_tile_id(job_t *job, const json_t *record, const level_tileset_t *tileset) {
+    const json_t *source = json_member(record, "src");
+    if (json_member(record, "t") != NULL || source == NULL || tileset == NULL ||
+        tileset->tile_width == 0) {
+        return json_integer(job, json_require(job, record, "t"), 0, INT32_MAX, 0);
+    }
+    const int64_t step = (int64_t)tileset->tile_width + tileset->spacing;
+    const int64_t x = json_integer(job, json_first(source), tileset->margin, INT32_MAX, 0);
+    const int64_t y =
+        json_integer(job, json_next(json_first(source)), tileset->margin, INT32_MAX, 0);
+    return (y - tileset->margin) / step * tileset->columns + (x - tileset->margin) / step;
+}
+
+static level_placed_t read_tile(job_t *job, const json_t *record, const level_tileset_t *tileset) {
+    const json_t *position = json_require(job, record, "px");
+    const int64_t most = INT32_MAX;
+    level_placed_t tile = {0};
+    ldtk_pair(job, position, (level_point_t){0});
+    tile.x = (int32_t)json_integer(job, json_first(position), -most, most, 0);
+    tile.y = (int32_t)json_integer(job, json_next(json_first(position)), -most, most, 0);
+    tile.flips = (uint8_t)json_integer(job, json_member(record, "f"), 0, 3, 0);
+    const int64_t id = read_tile_id(job, record, tileset);
+    if (id >= LEVEL_MOST_TILE) {
+        json_error(job, record,
+                   "this is tile %" PRId64 ", and the limit of 16 bits is %d; use a smaller "
+                   "tileset",
+                   id + 1, LEVEL_MOST_TILE);
+    }
+    tile.tile = (uint16_t)(id + 1);
+    const double alpha = json_real(job, json_member(record, "a"), 1);
+    if (alpha < 0 || alpha > 1) {
+        json_error(job, json_member(record, "a"), "the alpha is %g, and must be from 0 to 1",
+                   alpha);
+    } else {
+        tile.alpha = (uint8_t)(alpha * 255 + 0.5); /* NOLINT(bugprone-incorrect-roundings) */
+    }
+    return tile;
+}
+
+static bool take_cell(level_layer_t *layer, level_placed_t tile) {
+    const int32_t size = (int32_t)layer->tile_width;
+    if (tile.alpha != 255 || tile.x < 0 || tile.y < 0 || tile.x % size != 0 || tile.y % size != 0) {
+        return false;
+    }
+    const uint32_t column = (uint32_t)(tile.x / size);
+    const uint32_t row = (uint32_t)(tile.y / size);
+    const size_t index = (size_t)row * layer->width + column;
+    if (column >= layer->width || row >= layer->height || layer->cells[index] != 0 ||
+        (layer->flips[index] & COVERED) != 0) {
+        return false;
+    }
+    layer->cells[index] = tile.tile;
+    layer->flips[index] = tile.flips;
+    return true;
+}
+
+/* A tile of the grid's size touches the cells of its four corners, and no others. */
+static void cover_cells(level_layer_t *layer, level_placed_t tile) {
+    const int64_t size = layer->tile_width;
+    for (int corner = 0; corner < 4; corner++) {
+        const int64_t x = tile.x + (corner & 1) * (size - 1);
+        const int64_t y = tile.y + (corner >> 1) * (size - 1);
+        if (x >= 0 && y >= 0 && x / size < layer->width && y / size < layer->height) {
+            layer->flips[y / size * layer->width + x / size] |= COVERED;
+        }
+    }
+}
+
+static void add_tiles(ldtk_t *ldtk, const json_t *tiles, level_layer_t *layer) {
+    job_t *job = ldtk->job;
+    const size_t errors_before = job->error_count;
+    const level_tileset_t *tileset =
+        layer->tilesets.count != 0 ? &ldtk->level->tilesets.items[layer->tilesets.first] : NULL;
+    /* Tiles of another size overlap or leave gaps, and a cell would not say where they start. */
+    const bool fit_cells = tileset == NULL || tileset->tile_width == layer->tile_width;
+    JSON_EACH(item, json_array(job, tiles)) {
+        const level_placed_t tile = read_tile(job, json_object(job, item), tileset);
+        if (job->error_count != errors_before) {
+            return;
+        }
+        if (!fit_cells || !take_cell(layer, tile)) {
+            *LIST_PUSH(ldtk->arena, &layer->placed) = tile;
+            cover_cells(layer, tile);
+        }
+    }
+}
+
+void ldtk_read_tiles(ldtk_t *ldtk, const json_t *record, level_layer_t *layer) {
+    layer->flips = ARENA_NEW(ldtk->arena, uint8_t, cell_count(layer));
+    add_tiles(ldtk, json_member(record, "autoLayerTiles"), layer);
+    add_tiles(ldtk, json_member(record, "gridTiles"), layer);
+    for (size_t i = 0; i < cell_count(layer); i++) {
+        layer->flips[i] &= (uint8_t)~COVERED;
+    }
+}

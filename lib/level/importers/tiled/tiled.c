@@ -1,0 +1,339 @@
+/* Tiled's maps, in JSON or XML: the map itself, and its tree of layers made flat. */
+#include "level/importers/tiled/tiled.h"
+#include "base/path.h"
+#include "level/import.h"
+#include "syntax/xml.h"
+
+#define WHITE 0xFFFFFFFFU
+
+static const field_t map_fields[] = {
+    {"class", "class", FIELD_TEXT, 0, NULL},
+    {"width", "columns", FIELD_INT, 0, NULL},
+    {"height", "rows", FIELD_INT, 0, NULL},
+    {"tilewidth", "tile_width", FIELD_INT, 0, NULL},
+    {"tileheight", "tile_height", FIELD_INT, 0, NULL},
+    {"infinite", "infinite", FIELD_BOOL, 0, NULL},
+    {"orientation", "orientation", FIELD_TEXT, 0, "orthogonal"},
+    {"renderorder", "render_order", FIELD_TEXT, 0, "right-down"},
+    {"staggeraxis", "stagger_axis", FIELD_TEXT, 0, "y"},
+    {"staggerindex", "stagger_index", FIELD_TEXT, 0, "odd"},
+    {"hexsidelength", "hex_side", FIELD_INT, 0, NULL},
+    {"skewx", "skew_x", FIELD_INT, 0, NULL},
+    {"skewy", "skew_y", FIELD_INT, 0, NULL},
+    {"parallaxoriginx", "parallax_origin_x", FIELD_FLOAT, 0, NULL},
+    {"parallaxoriginy", "parallax_origin_y", FIELD_FLOAT, 0, NULL},
+    {"backgroundcolor", "background_colour", FIELD_COLOUR, 0, NULL},
+    {0},
+};
+
+static const char map_keys[] = " compressionlevel editorsettings layers nextlayerid nextobjectid"
+                               " properties propertytypes tiledversion tilesets type version ";
+
+static const field_t layer_fields[] = {
+    {"class", "class", FIELD_TEXT, 0, NULL},
+    {"mode", "blend_mode", FIELD_TEXT, 0, "normal"},
+    {"draworder", "draw_order", FIELD_TEXT, 0, "topdown"},
+    {"transparentcolor", "transparent_colour", FIELD_COLOUR, 0, NULL},
+    {0},
+};
+
+/* Those of every layer, and then of one kind. */
+#define LAYER_KEYS(more)                                                                           \
+    " height id locked name offsetx offsety opacity parallaxx parallaxy properties propertytypes"  \
+    " tintcolor type visible width x y " more " "
+
+/* What a group passes on to the layers in it. */
+typedef struct look {
+    const char *group; /* the names of the groups round it, outermost first; NULL for none */
+    double x, y, parallax_x, parallax_y, opacity;
+    uint32_t tint;
+    bool visible;
+} look_t;
+
+static uint32_t multiply_colours(uint32_t a, uint32_t b) {
+    uint32_t product = 0;
+    for (uint32_t shift = 0; shift < 32; shift += 8) {
+        product |= ((a >> shift & 0xFF) * (b >> shift & 0xFF) + 127) / 255 << shift;
+    }
+    return product;
+}
+
+static look_t read_look(tiled_t *tiled, const json_t *record, look_t look) {
+    job_t *job = tiled->job;
+    look.x += json_real(job, json_member(record, "offsetx"), 0);
+    look.y += json_real(job, json_member(record, "offsety"), 0);
+    look.parallax_x *= json_real(job, json_member(record, "parallaxx"), 1);
+    look.parallax_y *= json_real(job, json_member(record, "parallaxy"), 1);
+    look.opacity *= json_real(job, json_member(record, "opacity"), 1);
+    look.visible = json_bool(job, json_member(record, "visible"), true) && look.visible;
+    look.tint = multiply_colours(
+        look.tint, intake_colour(&tiled->intake, json_member(record, "tintcolor"), WHITE));
+    return look;
+}
+
+static void read_layers(tiled_t *tiled, const tiled_file_t *map, const json_t *parent,
+                        look_t inherited);
+
+/* Each of these finishes the level's last layer. */
+typedef void read_contents_t(tiled_t *tiled, const tiled_file_t *map, const json_t *record,
+                             level_layer_t *layer, look_t look);
+
+static void read_tile_layer(tiled_t *tiled, const tiled_file_t *map, const json_t *record,
+                            level_layer_t *layer, look_t look) {
+    (void)map;
+    (void)look;
+    layer->tile_width = tiled->grid.tile_width;
+    layer->tile_height = tiled->grid.tile_height;
+    tiled_read_cells(tiled, record, layer);
+}
+
+static void read_object_layer(tiled_t *tiled, const tiled_file_t *map, const json_t *record,
+                              level_layer_t *layer, look_t look) {
+    (void)look;
+    JSON_EACH(item, json_array(tiled->job, json_member(record, "objects"))) {
+        if (!intake_count(&tiled->intake, 1, layer->place)) {
+            return;
+        }
+        tiled_object_t object = tiled_read_object(tiled, map, item);
+        if (object.id != 0) {
+            *LIST_PUSH(tiled->arena, &tiled->object_ids) =
+                (tiled_object_id_t){object.id, (uint32_t)tiled->level->entities.count};
+        } else {
+            object.id = tiled->next_object_id++; /* as Tiled does on opening an old map */
+        }
+        tiled_add_entity(tiled, &object);
+    }
+}
+
+static void read_image_layer(tiled_t *tiled, const tiled_file_t *map, const json_t *record,
+                             level_layer_t *layer, look_t look) {
+    (void)look;
+    job_t *job = tiled->job;
+    const char *image = tiled_image(tiled, map, record);
+    if (*image != '\0') {
+        level_add_setting(tiled->arena, &layer->attributes, "image", level_string(image),
+                          layer->place);
+    }
+    /* Before Tiled 0.15 these were its offset. */
+    layer->x += json_real(job, json_member(record, "x"), 0);
+    layer->y += json_real(job, json_member(record, "y"), 0);
+    layer->flags |= json_bool(job, json_member(record, "repeatx"), false) ? KILN_LAYER_REPEAT_X : 0;
+    layer->flags |= json_bool(job, json_member(record, "repeaty"), false) ? KILN_LAYER_REPEAT_Y : 0;
+}
+
+static void read_group(tiled_t *tiled, const tiled_file_t *map, const json_t *record,
+                       level_layer_t *layer, look_t look) {
+    /* A group stays a layer only for what the layers in it cannot carry. */
+    const size_t passed_on = (size_t)(look.group != NULL) + (look.tint != WHITE);
+    const bool has_more = layer->settings.count != 0 || layer->attributes.count > passed_on ||
+                          json_count(json_member(record, "layers")) == 0;
+    look.group = intake_name(&tiled->intake, look.group, layer->name, layer->place);
+    if (!has_more) {
+        tiled->level->layers.count--;
+    }
+    read_layers(tiled, map, record, look);
+}
+
+static const struct layer_type {
+    const char *name;
+    uint32_t kind;
+    read_contents_t *read;
+    const char *keys;
+} layer_types[] = {
+    {"tilelayer", KILN_LAYER_TILES, read_tile_layer,
+     LAYER_KEYS("chunks compression data encoding startx starty")},
+    {"objectgroup", KILN_LAYER_ENTITIES, read_object_layer, LAYER_KEYS("color objects")},
+    {"imagelayer", KILN_LAYER_IMAGE, read_image_layer,
+     LAYER_KEYS("image imageheight imagewidth repeatx repeaty")},
+    {"group", KILN_LAYER_GROUP, read_group, LAYER_KEYS("layers")},
+};
+
+static const struct layer_type *find_layer_type(tiled_t *tiled, const json_t *record) {
+    const json_t *value = json_require(tiled->job, json_object(tiled->job, record), "type");
+    const char *name = json_text(tiled->job, value, NULL);
+    for (size_t i = 0; name != NULL && i < COUNT_OF(layer_types); i++) {
+        if (text_equal(layer_types[i].name, name)) {
+            return &layer_types[i];
+        }
+    }
+    if (name != NULL) {
+        job_warning(tiled->job, WARNING_UNKNOWN_FIELD, json_place(value),
+                    "a layer of type '%.40s' is not known, and is left out; it may come from a "
+                    "newer editor",
+                    name);
+    }
+    return NULL;
+}
+
+static void apply_look(tiled_t *tiled, look_t look, level_layer_t *layer) {
+    layer->x = look.x;
+    layer->y = look.y;
+    layer->parallax_x = look.parallax_x;
+    layer->parallax_y = look.parallax_y;
+    layer->opacity = look.opacity;
+    layer->flags = look.visible ? KILN_LAYER_VISIBLE : 0;
+    if (look.group != NULL) {
+        level_add_setting(tiled->arena, &layer->attributes, "group", level_string(look.group),
+                          layer->place);
+    }
+    if (look.tint != WHITE) {
+        level_add_setting(tiled->arena, &layer->attributes, "tint", level_colour(look.tint),
+                          layer->place);
+    }
+}
+
+static void read_layers(tiled_t *tiled, const tiled_file_t *map, const json_t *parent,
+                        look_t inherited) {
+    job_t *job = tiled->job;
+    JSON_EACH(record, json_array(job, json_member(parent, "layers"))) {
+        const struct layer_type *type = find_layer_type(tiled, record);
+        if (type == NULL) {
+            continue;
+        }
+        const char *name = json_text(job, json_member(record, "name"), "");
+        level_layer_t *layer =
+            level_add_layer(job, tiled->level, name, type->kind, json_place(record));
+        if (layer == NULL) {
+            return;
+        }
+        const look_t look = read_look(tiled, record, inherited);
+        apply_look(tiled, look, layer);
+        intake_check_keys(&tiled->intake, record, "a layer", layer_fields, type->keys);
+        intake_fields(&tiled->intake, record, layer_fields, NULL, &layer->attributes);
+        tiled_add_properties(tiled, tiled_properties(tiled, map, record), NULL, &layer->settings);
+        type->read(tiled, map, record, layer, look);
+    }
+}
+
+static tiled_grid_t read_grid(job_t *job, const json_t *map) {
+    tiled_grid_t grid = {.infinite = json_bool(job, json_member(map, "infinite"), false)};
+    grid.tile_width =
+        (uint32_t)json_integer(job, json_require(job, map, "tilewidth"), 1, LEVEL_MOST_SIDE, 1);
+    grid.tile_height =
+        (uint32_t)json_integer(job, json_require(job, map, "tileheight"), 1, LEVEL_MOST_SIDE, 1);
+    const double width = grid.tile_width;
+    const double height = grid.tile_height;
+    grid.column_step = (level_point_t){width, json_real(job, json_member(map, "skewy"), 0)};
+    grid.row_step = (level_point_t){json_real(job, json_member(map, "skewx"), 0), height};
+    const char *orientation = json_text(job, json_member(map, "orientation"), "");
+    grid.isometric = text_equal(orientation, "isometric");
+    if (grid.isometric) {
+        grid.column_step = (level_point_t){width / 2, height / 2};
+        grid.row_step = (level_point_t){-width / 2, height / 2};
+    } else if (text_equal(orientation, "staggered") || text_equal(orientation, "hexagonal")) {
+        const double side = json_real(job, json_member(map, "hexsidelength"), 0);
+        if (text_equal(json_text(job, json_member(map, "staggeraxis"), "y"), "x")) {
+            grid.column_step.x = (width + side) / 2;
+        } else {
+            grid.row_step.y = (height + side) / 2;
+        }
+    }
+    return grid;
+}
+
+/* Describing a tile may find a template, and that a tileset, so the list can grow meanwhile. */
+static void finish_tilesets(tiled_t *tiled) {
+    level_t *level = tiled->level;
+    for (size_t i = 0; i < tiled->tilesets.count; i++) {
+        tiled_describe_tiles(tiled, tiled->tilesets.items[i]);
+        *LIST_PUSH(tiled->arena, &level->tilesets) = tiled->tilesets.items[i]->result;
+    }
+    for (size_t i = 0; i < level->layers.count; i++) {
+        level_layer_t *layer = &level->layers.items[i];
+        if (layer->kind == KILN_LAYER_TILES || layer->kind == KILN_LAYER_ENTITIES) {
+            layer->tilesets = (kiln_range){0, (uint32_t)level->tilesets.count};
+        }
+    }
+}
+
+static size_t count_objects(const json_t *parent) {
+    size_t count = json_count(json_member(parent, "objects"));
+    JSON_EACH(layer, json_member(parent, "layers")) {
+        count += count_objects(layer);
+    }
+    return count;
+}
+
+/* 0 for anything but a number. The layer's reader reports that. */
+static double side_of(job_t *job, const json_t *layer, const char *key) {
+    const json_t *value = json_member(layer, key);
+    double side = 0;
+    if (json_kind(value) == JSON_NUMBER) {
+        side = json_real(job, value, 0);
+    } else if (json_kind(value) == JSON_STRING &&
+               !text_to_reals(&job->arena, json_text(job, value, ""), &side, 1)) {
+        return 0;
+    }
+    return side > 0 ? side : 0;
+}
+
+/* Of finite layers. One that is past the limit alone is left to be refused by its name. */
+static double count_cells(job_t *job, const json_t *parent) {
+    double count = side_of(job, parent, "width") * side_of(job, parent, "height");
+    if (json_member(parent, "data") == NULL || count > (double)LEVEL_MOST_CELLS) {
+        count = 0;
+    }
+    JSON_EACH(layer, json_member(parent, "layers")) {
+        count += count_cells(job, layer);
+    }
+    return count;
+}
+
+static void read_map(tiled_t *tiled, const tiled_file_t *map) {
+    level_t *level = tiled->level;
+    level->place = json_place(map->root);
+    if (!level_expect_entities(tiled->job, level, count_objects(map->root), level->place)) {
+        return;
+    }
+    const double cells = count_cells(tiled->job, map->root);
+    if (cells > (double)LEVEL_MOST_CELLS) {
+        job_error(tiled->job, level->place,
+                  "the layers have %.0f cells in all, which is past the limit of %zu in a level; "
+                  "split the level",
+                  cells, LEVEL_MOST_CELLS);
+        return;
+    }
+    tiled->grid = read_grid(tiled->job, map->root);
+    tiled->next_object_id =
+        (uint32_t)json_integer(tiled->job, json_member(map->root, "nextobjectid"), 0, INT32_MAX, 1);
+    intake_check_keys(&tiled->intake, map->root, "a map", map_fields, map_keys);
+    intake_fields(&tiled->intake, map->root, map_fields, NULL, &level->attributes);
+    tiled_add_properties(tiled, tiled_properties(tiled, map, map->root), NULL, &level->settings);
+    tiled_read_tilesets(tiled, map);
+    read_layers(
+        tiled, map, map->root,
+        (look_t){.parallax_x = 1, .parallax_y = 1, .opacity = 1, .tint = WHITE, .visible = true});
+    finish_tilesets(tiled);
+    if (intake_ok(&tiled->intake)) {
+        tiled_resolve_references(tiled);
+    }
+}
+
+static bool recognises(const level_source_t *source) {
+    return source->json != NULL ? tiled_kind(source->json) != NULL : xml_looks_like(source->text);
+}
+
+static void run(job_t *job, const level_source_t *source, level_list_t *levels) {
+    tiled_t tiled = {.intake = intake_begin(job),
+                     .job = job,
+                     .arena = &job->arena,
+                     .map_folder = path_folder(&job->arena, source->path),
+                     .scratch_gids = {.arena = &job->arena}};
+    tiled_file_t map = {source->json, ""};
+    if (map.root == NULL) {
+        map.root = tiled_from_xml(&tiled.intake, source->path, source->text);
+    }
+    if (map.root == NULL) {
+        return;
+    }
+    if (!text_equal(tiled_kind(map.root), "map")) {
+        job_error(job, json_place(map.root),
+                  "this is a Tiled %s, and not a map; name the map that uses it",
+                  tiled_kind(map.root));
+        return;
+    }
+    tiled.level = LIST_PUSH(&job->arena, levels);
+    read_map(&tiled, &map);
+}
+
+const level_importer_t tiled_importer = {"Tiled", recognises, run};

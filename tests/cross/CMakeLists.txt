@@ -1,0 +1,8 @@
+foreach(program mips-linux-gnu-gcc powerpc-linux-gnu-gcc qemu-mips qemu-ppc)
+  find_program(KILN_${program} ${program})
+  if(NOT KILN_${program})
+    message(STATUS "No ${program}: the cross tests are left out")
+    return()
+  endif()
+endforeach()
+kiln_add_python_tests()
