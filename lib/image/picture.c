@@ -1,5 +1,6 @@
 #include "image/picture.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "image/readers/reader.h"
 
@@ -71,4 +72,24 @@ bool picture_read_gated(job_t *job, const char *path, place_t named_at, uint32_t
 
 bool picture_recognised(bytes_t file) {
     return find_reader(file) != NULL;
+}
+
+bool picture_has_extension(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        for (size_t n = 0; n < COUNT_OF(readers[i]->extensions); n++) {
+            const char *extension = readers[i]->extensions[n];
+            if (extension != NULL && path_has_extension(path, extension)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+const picture_slice_key_t *picture_slice_at(const picture_slice_t *slice, uint32_t frame) {
+    const picture_slice_key_t *key = NULL;
+    for (uint32_t i = 0; i < slice->key_count && slice->keys[i].frame <= frame; i++) {
+        key = &slice->keys[i];
+    }
+    return key != NULL && key->box.width > 0 && key->box.height > 0 ? key : NULL;
 }

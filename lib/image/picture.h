@@ -23,6 +23,42 @@ enum {
     PICTURE_WIDE_SAMPLES = 1
 };
 
+typedef enum picture_direction {
+    PICTURE_FORWARD,
+    PICTURE_REVERSE,
+    PICTURE_PING_PONG,        /* first to last and back, showing neither end twice running */
+    PICTURE_PING_PONG_REVERSE /* the same from the last */
+} picture_direction_t;
+
+/* A named run of frames: Aseprite's tag. Runs may overlap, and names may be empty or repeated. */
+typedef struct picture_animation {
+    const char *name;     /* UTF-8 */
+    uint32_t first, last; /* from 0; first <= last < frame_count */
+    picture_direction_t direction;
+    uint32_t repeats; /* passes to play, each way of a ping-pong being one; 0 is for ever */
+} picture_animation_t;
+
+typedef struct picture_box {
+    int32_t x, y;
+    uint32_t width, height;
+} picture_box_t;
+
+/* How a slice is from `frame` until its next key. */
+typedef struct picture_slice_key {
+    uint32_t frame;
+    picture_box_t box; /* in the picture, which it may overhang; empty where the slice is hidden */
+    bool has_pivot, has_centre;
+    int32_t pivot_x, pivot_y; /* from the box's top-left corner */
+    picture_box_t centre;     /* of a nine-patch; also from that corner */
+} picture_slice_key_t;
+
+/* A named box, such as a hit box. It does not exist before its first key. */
+typedef struct picture_slice {
+    const char *name;          /* UTF-8 */
+    picture_slice_key_t *keys; /* in order of frame */
+    uint32_t key_count;
+} picture_slice_t;
+
 /* All of it is in the job's arena. */
 typedef struct picture {
     const char *path;
@@ -41,7 +77,16 @@ typedef struct picture {
 
     /* The pixels as R, G, B, A of 16 bits each, if asked for and a still PNG has them. */
     const uint16_t *wide_samples;
+
+    /* In the file's order. Only an Aseprite file has any. */
+    picture_animation_t *animations;
+    uint32_t animation_count;
+    picture_slice_t *slices;
+    uint32_t slice_count;
 } picture_t;
+
+/* The key that holds in a frame, or NULL if the slice is absent or hidden there. */
+const picture_slice_key_t *picture_slice_at(const picture_slice_t *slice, uint32_t frame);
 
 /* `named_at` is as for job_read(), and `flags` are PICTURE_... */
 bool picture_read(job_t *job, const char *path, place_t named_at, uint32_t flags,
@@ -62,6 +107,9 @@ bool picture_read_gated(job_t *job, const char *path, place_t named_at, uint32_t
 
 /* Whether `file` begins as a picture of a kind that we read. */
 bool picture_recognised(bytes_t file);
+
+/* Whether a file's name ends as those of a kind that we read do, in any letter case. */
+bool picture_has_extension(const char *path);
 
 /* If it is a known kind that we do not read, words to follow "this is", with the way out. */
 const char *picture_foreign_kind(bytes_t file);

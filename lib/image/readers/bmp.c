@@ -224,4 +224,4 @@ static bool read_bmp(const reading_t *reading) {
            (bmp.depth <= 8 ? read_indexed(&bmp) : read_direct(&bmp));
 }
 
-const picture_reader_t bmp_reader = {"BMP", recognises, read_bmp};
+const picture_reader_t bmp_reader = {"BMP", {".bmp"}, recognises, read_bmp};

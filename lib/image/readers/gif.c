@@ -300,4 +300,4 @@ static bool read_gif(const reading_t *reading) {
     return true;
 }
 
-const picture_reader_t gif_reader = {"GIF", recognises, read_gif};
+const picture_reader_t gif_reader = {"GIF", {".gif"}, recognises, read_gif};

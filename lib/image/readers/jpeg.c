@@ -265,4 +265,4 @@ static bool read_jpeg(const reading_t *reading) {
     return true;
 }
 
-const picture_reader_t jpeg_reader = {"JPEG", recognises, read_jpeg};
+const picture_reader_t jpeg_reader = {"JPEG", {".jpg", ".jpeg"}, recognises, read_jpeg};

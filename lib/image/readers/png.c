@@ -311,4 +311,4 @@ static bool read_png(const reading_t *reading) {
            (animated ? read_animation(&png) : read_still(&png));
 }
 
-const picture_reader_t png_reader = {"PNG", recognises, read_png};
+const picture_reader_t png_reader = {"PNG", {".png", ".apng"}, recognises, read_png};

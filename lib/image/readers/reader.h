@@ -19,6 +19,7 @@ typedef struct reading {
 
 typedef struct picture_reader {
     const char *name;
+    const char *extensions[3]; /* those that are not needed are NULL */
     bool (*recognises)(bytes_t file);
     bool (*read)(const reading_t *reading);
 } picture_reader_t;

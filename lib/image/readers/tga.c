@@ -182,4 +182,4 @@ static bool read_tga(const reading_t *reading) {
     return true;
 }
 
-const picture_reader_t tga_reader = {"TGA", recognises, read_tga};
+const picture_reader_t tga_reader = {"TGA", {".tga"}, recognises, read_tga};
