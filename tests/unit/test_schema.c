@@ -38,6 +38,10 @@ static const char *summary(const schema_t *schema) {
         const schema_type_t *type = &schema->types.items[i];
         ck_assert_uint_eq(type->id, i + 1);
         buffer_format(&text, "%s %gx%g", type->name, type->width, type->height);
+        if (type->sprite != NULL) {
+            buffer_format(&text, " <%s:%s>", type->sprite,
+                          type->animation != NULL ? type->animation : "");
+        }
         for (size_t j = 0; j < type->settings.count; j++) {
             add_setting(&text, &type->settings.items[j]);
         }
@@ -74,6 +78,10 @@ static const char *const schemas[][2] = {
      "EDITOR_SIZE(1, 2); entity_vtab_t entity_vtab_b = {};\n"
      "EDITOR_SIZE(3, 4); entity_vtab_t entity_vtab_a = {}; KILN_SETTING(x, int)",
      "a 3x4 x#2:int name#1:string;b 1x2 name#1:string;"},
+    {GATE "#define ART \"art/gate\"\nKILN_SPRITE(ART)", "gate 8x8 <art/gate:> name#1:string;"},
+    {"KILN_ENTITY(a) KILN_SPRITE(\"hero\", \"idle\") KILN_ENTITY(b)", "a 0x0 <hero:idle>;b 0x0;"},
+    {"{\"types\": [{\"name\": \"a\", \"sprite\": \"hero\", \"animation\": \"idle\"}]}",
+     "a 0x0 <hero:idle>;"},
     {GATE GATE "EDITOR_SIZE(W, 2)", "gate 8x8 name#1:string;"},
     {GATE "KILN_ENTITY(gate, 5, 6) KILN_SETTING(n, int = 2)\n"
           "void f(entity_t *e, json_t *s) { json_string(json_value_for_key(s, \"n\")); }\n"
@@ -168,6 +176,12 @@ static const char *const mistakes[][2] = {
     {DOOR "KILN_SETTING(a, entity = \"b\")", "cannot have a default"},
     {DOOR "KILN_SETTING(a, int) KILN_SETTING(a, int)", "declares 'a' twice"},
     {DOOR "KILN_COMMON_SETTING(a, int) KILN_COMMON_SETTING(a, int)", "declared twice"},
+    {"KILN_SPRITE(\"a\")", "this sprite belongs to no entity type"},
+    {DOOR "KILN_SPRITE(hero)", "in quotes"},
+    {DOOR "KILN_SPRITE(\"a\", 0x1)", "in quotes"},
+    {DOOR "KILN_SPRITE(\"a\", \"\")", "the animation of 'door' has an empty name"},
+    {DOOR "KILN_SPRITE(\"a\") KILN_SPRITE(\"b\")", "a sprite twice"},
+    {"{\"types\": [{\"name\": \"a\", \"animation\": \"idle\"}]}", "but no \"sprite\""},
     {GATE DOOR, "'door' is not in ENTITY_TYPES"},
     {GATE "#define ENTITY_TYPES(TYPE) TYPE(A, a)", "defined again"},
     {"#define ENTITY_TYPES 3", "must take one parameter"},
@@ -238,6 +252,7 @@ START_TEST(the_hash_follows_all_that_decides_a_level) {
     }
     const uint32_t hash = parse(variants[0])->hash;
     ck_assert_uint_eq(parse("\n" DOOR "KILN_SETTING(a, int, \"Reworded\")")->hash, hash);
+    ck_assert_uint_eq(parse(DOOR "KILN_SPRITE(\"d\") KILN_SETTING(a, int)")->hash, hash);
     ck_assert_uint_eq(
         parse("{\"types\": [{\"name\": \"door\", \"settings\": {\"a\": \"int\"}}]}")->hash, hash);
 }

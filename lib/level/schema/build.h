@@ -13,6 +13,10 @@ schema_type_t *schema_add_type(job_t *job, schema_t *schema, const char *name, p
 
 bool schema_set_size(job_t *job, schema_type_t *type, place_t place, double width, double height);
 
+/* `animation` may be NULL. */
+bool schema_set_sprite(job_t *job, schema_type_t *type, place_t place, const char *sprite,
+                       const char *animation);
+
 /* Gives a name the next id, unless it has one. */
 uint32_t schema_setting_id(arena_t *arena, schema_t *schema, const char *name);
 

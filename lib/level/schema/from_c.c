@@ -258,15 +258,43 @@ static void read_editor_size(reader_t *reader, const c_token_t *call) {
     }
 }
 
-static void read_own_setting(reader_t *reader, const c_token_t *call) {
+static schema_type_t *required_owner(reader_t *reader, const c_token_t *call, const char *what) {
     schema_type_t *type = owner_of(reader, call);
-    schema_setting_t setting = {0};
     if (type == NULL) {
         job_error(reader->job, c_place(reader->file, call),
-                  "this setting belongs to no entity type; put KILN_ENTITY(name) above it%s",
+                  "this %s belongs to no entity type; put KILN_ENTITY(name) above it%s", what,
                   reader->type_list != NULL ? ", or add the file's type to ENTITY_TYPES" : "");
-    } else if (read_setting(reader, call, &setting)) {
+    }
+    return type;
+}
+
+static void read_own_setting(reader_t *reader, const c_token_t *call) {
+    schema_type_t *type = required_owner(reader, call, "setting");
+    schema_setting_t setting = {0};
+    if (type != NULL && read_setting(reader, call, &setting)) {
         schema_add_setting(reader->job, reader->schema, type, setting);
+    }
+}
+
+static const char *read_string(const reader_t *reader, const c_token_t **at) {
+    const bool is_string = (*at)->kind != C_NUMBER;
+    typed_value_t literal = {0};
+    return c_literal(&reader->job->arena, &reader->source, reader->file, at, &literal) && is_string
+               ? literal.value.text
+               : NULL;
+}
+
+static void read_sprite(reader_t *reader, const c_token_t *call) {
+    schema_type_t *type = required_owner(reader, call, "sprite");
+    const c_token_t *at = call + 2;
+    const char *sprite = read_string(reader, &at);
+    const bool has_animation = sprite != NULL && accept(&at, ",");
+    const char *animation = has_animation ? read_string(reader, &at) : NULL;
+    if (sprite == NULL || (has_animation && animation == NULL) || !c_is(at, ")")) {
+        job_error(reader->job, c_place(reader->file, call),
+                  "expected the form (\"sprite\") or (\"sprite\", \"animation\"), in quotes");
+    } else if (type != NULL) {
+        schema_set_sprite(reader->job, type, c_place(reader->file, call), sprite, animation);
     }
 }
 
@@ -299,6 +327,7 @@ static const declaration_t detail_declarations[] = {
     {"KILN_ENTITY", read_entity},
     {"EDITOR_SIZE", read_editor_size},
     {"KILN_SETTING", read_own_setting},
+    {"KILN_SPRITE", read_sprite},
     {"KILN_COMMON_SETTING", read_common_setting},
     {NULL, NULL},
 };

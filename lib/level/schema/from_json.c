@@ -59,9 +59,21 @@ static void read_setting(job_t *job, schema_t *schema, schema_type_t *type, cons
     }
 }
 
+static void read_sprite(job_t *job, schema_type_t *type, const json_t *object) {
+    const json_t *member = json_member(object, "sprite");
+    const char *sprite = json_text(job, member, NULL);
+    const char *animation = json_text(job, json_member(object, "animation"), NULL);
+    if (sprite != NULL) {
+        schema_set_sprite(job, type, json_place(member), sprite, animation);
+    } else if (animation != NULL) {
+        json_error(job, object, "it has an \"animation\", but no \"sprite\" to find that in");
+    }
+}
+
 static void read_type(job_t *job, schema_t *schema, const json_t *object) {
     check_keys(job, object,
-               (const char *const[]){"name", "width", "height", "description", "settings", NULL});
+               (const char *const[]){"name", "width", "height", "description", "sprite",
+                                     "animation", "settings", NULL});
     const char *name = json_text(job, json_require(job, object, "name"), NULL);
     schema_type_t *type =
         name != NULL ? schema_add_type(job, schema, name, json_place(object)) : NULL;
@@ -70,6 +82,7 @@ static void read_type(job_t *job, schema_t *schema, const json_t *object) {
     }
     schema_set_size(job, type, type->place, json_real(job, json_member(object, "width"), 0),
                     json_real(job, json_member(object, "height"), 0));
+    read_sprite(job, type, object);
     JSON_EACH(member, json_object(job, json_member(object, "settings"))) {
         read_setting(job, schema, type, member);
     }

@@ -84,6 +84,22 @@ bool schema_set_size(job_t *job, schema_type_t *type, place_t place, double widt
     return true;
 }
 
+bool schema_set_sprite(job_t *job, schema_type_t *type, place_t place, const char *sprite,
+                       const char *animation) {
+    if (type->sprite != NULL) {
+        return job_error(job, place, "'%s' is given a sprite twice; the first is at %s", type->name,
+                         schema_place_text(&job->arena, type->sprite_place));
+    }
+    if (*sprite == '\0' || (animation != NULL && *animation == '\0')) {
+        return job_error(job, place, "the %s of '%s' has an empty name; name one, or leave it out",
+                         *sprite == '\0' ? "sprite" : "animation", type->name);
+    }
+    type->sprite = sprite;
+    type->animation = animation;
+    type->sprite_place = place;
+    return true;
+}
+
 uint32_t schema_setting_id(arena_t *arena, schema_t *schema, const char *name) {
     const size_t id = map_add(arena, &schema->setting_ids, name, schema->setting_names.count + 1);
     if (id > schema->setting_names.count) {

@@ -40,6 +40,11 @@ typedef struct schema_type {
     LIST(size_t) defaulted; /* the indices of those that have a default */
     map_t setting_indices;
     place_t place;
+
+    /* What previews draw it as; each NULL if not given. `sprite` is a picture's path in the project
+     * without extensions, or a tail of that path. No level holds them, so the hash does not. */
+    const char *sprite, *animation;
+    place_t sprite_place;
 } schema_type_t;
 
 typedef struct schema {
