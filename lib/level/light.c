@@ -23,12 +23,11 @@ static bool read_swatches(job_t *job, const level_t *level, const level_tileset_
     if (!picture_read(job, path, tileset->place, 0, &picture)) {
         return false;
     }
-    const sheet_grid_t grid = sheet_grid(tileset, picture.width, picture.height);
+    const tile_grid_t grid = sheet_grid(tileset, picture.width, picture.height);
     const uint32_t count = grid.columns * grid.rows;
     for (uint32_t i = 0; i < count && (uint64_t)tileset->first_tile + i <= LEVEL_MOST_TILE; i++) {
-        const uint32_t x = i % grid.columns * (tileset->tile_width + tileset->spacing);
-        const uint32_t y = i / grid.columns * (tileset->tile_height + tileset->spacing);
-        rgba_t pixel = image_row(&picture.frames[0], tileset->margin + y)[tileset->margin + x];
+        const tile_corner_t corner = tile_grid_corner(&grid, i);
+        rgba_t pixel = image_row(&picture.frames[0], (uint32_t)corner.y)[corner.x];
         pixel.a = UINT8_MAX;
         colours[tileset->first_tile + i] =
             (uint16_t)colour_pack(GRID_RGBA5551, colour_snap(GRID_RGBA5551, pixel, 0));

@@ -64,6 +64,7 @@ typedef struct level_tileset {
     uint32_t tile_count, columns;
     uint32_t tile_width, tile_height;
     uint32_t margin, spacing;
+    bool keeps_part_tiles;         /* as LDtk does: see image/grid.h */
     LIST(level_tile_info_t) tiles; /* by rising index */
     level_settings_t settings, attributes;
     place_t place;

@@ -53,17 +53,12 @@ const char *sheet_find(arena_t *arena, const level_t *level, const level_tileset
     return found;
 }
 
-static uint32_t tiles_along(const level_tileset_t *tileset, uint32_t side, uint32_t tile_side) {
-    const uint64_t first_end = (uint64_t)tileset->margin + tile_side;
-    if (tile_side == 0 || side < first_end) {
-        return 0;
-    }
-    return (uint32_t)((side - first_end) / ((uint64_t)tile_side + tileset->spacing)) + 1;
-}
-
-sheet_grid_t sheet_grid(const level_tileset_t *tileset, uint32_t width, uint32_t height) {
-    return (sheet_grid_t){tiles_along(tileset, width, tileset->tile_width),
-                          tiles_along(tileset, height, tileset->tile_height)};
+tile_grid_t sheet_grid(const level_tileset_t *tileset, uint32_t width, uint32_t height) {
+    const tiling_t tiling = {{tileset->tile_width, tileset->tile_height},
+                             tileset->margin,
+                             tileset->spacing,
+                             tileset->keeps_part_tiles ? GRID_RULE_LDTK : GRID_RULE_TILED};
+    return tile_grid_of(tiling, width, height);
 }
 
 typedef struct measurement {
@@ -106,7 +101,7 @@ uint32_t sheet_tile_count(job_t *job, const level_t *level, const level_tileset_
     job_depend(job, sheet.path);
     job_run(&aside, measure, &sheet);
     job_free(&aside);
-    const sheet_grid_t grid = sheet_grid(tileset, sheet.width, sheet.height);
-    const uint64_t count = (uint64_t)grid.columns * grid.rows;
+    const tile_grid_t grid = sheet_grid(tileset, sheet.width, sheet.height);
+    const uint64_t count = tile_grid_count(&grid);
     return count <= UINT32_MAX ? (uint32_t)count : 0;
 }

@@ -8,6 +8,7 @@
 #ifndef LEVEL_SHEETS_H
 #define LEVEL_SHEETS_H
 
+#include "image/grid.h"
 #include "level/model.h"
 
 /* The path of the tileset's picture, or NULL if it has none or it cannot be found. `root` may be
@@ -15,12 +16,8 @@
 const char *sheet_find(arena_t *arena, const level_t *level, const level_tileset_t *tileset,
                        const char *root);
 
-/* The whole tiles that fit across and down a picture of that size. */
-typedef struct sheet_grid {
-    uint32_t columns, rows;
-} sheet_grid_t;
-
-sheet_grid_t sheet_grid(const level_tileset_t *tileset, uint32_t width, uint32_t height);
+/* How the tileset's editor cuts a picture of that size. */
+tile_grid_t sheet_grid(const level_tileset_t *tileset, uint32_t width, uint32_t height);
 
 /* How many tiles the picture holds, or 0 if that cannot be told. A level compiles without its
  * pictures, so a missing one is a warning, and only where `root` says that it should be there. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "image/grid.h"
+
 bool colours_have_alpha(const rgba_t *colours, size_t count) {
     uint32_t common = UINT32_MAX;
     for (size_t i = 0; i < count; i++) {
@@ -22,31 +24,17 @@ void sheet_apply_alpha(const sheet_options_t *options, rgba_t *colours, size_t c
     }
 }
 
-/* How many tiles lie along a side, or 0 if they do not fill it. Editors differ on whether a margin
- * or a spacing follows the last tile, so that much may be left over. */
-static uint32_t tiles_along(uint32_t side, uint32_t tile, const sheet_options_t *options) {
-    if (side < options->margin + tile) {
-        return 0;
-    }
-    const uint32_t rest = side - options->margin - tile;
-    const uint32_t step = tile + options->spacing;
-    const uint32_t before_far_margin = rest > options->margin ? rest - options->margin : 0;
-    const uint32_t count =
-        before_far_margin % step <= options->spacing ? before_far_margin / step : rest / step;
-    return rest - count * step <= options->margin + options->spacing ? count + 1 : 0;
-}
-
-static extent_t grid_of(const picture_t *picture, const sheet_options_t *options) {
-    if (options->tile.width == 0) {
-        return (extent_t){1, 1};
-    }
-    return (extent_t){tiles_along(picture->width, options->tile.width, options),
-                      tiles_along(picture->height, options->tile.height, options)};
+static tile_grid_t grid_of(const picture_t *picture, const sheet_options_t *options) {
+    const extent_t whole = {picture->width, picture->height};
+    const tiling_t tiling = {options->tile.width != 0 ? options->tile : whole, options->margin,
+                             options->spacing, GRID_RULE_EXACT};
+    return tile_grid_of(tiling, whole.width, whole.height);
 }
 
 static bool check_grid(job_t *job, const picture_t *picture, const sheet_options_t *options,
                        const sheet_tally_t *tally) {
-    const extent_t tile = tally->tile, grid = grid_of(picture, options);
+    const extent_t tile = tally->tile;
+    const tile_grid_t grid = grid_of(picture, options);
     if (options->tile.width == 0 &&
         (picture->width != tile.width || picture->height != tile.height)) {
         return job_error(job, IN_FILE(picture->path),
@@ -54,11 +42,11 @@ static bool check_grid(job_t *job, const picture_t *picture, const sheet_options
                          "give --tile to cut them alike, or -o DIR/ for a texture each",
                          picture->width, picture->height, tally->path, tile.width, tile.height);
     }
-    return (grid.width != 0 && grid.height != 0) ||
+    return tile_grid_count(&grid) != 0 ||
            job_error(job, IN_FILE(picture->path),
                      "the picture is %ux%u, and its %s does not divide into tiles of %ux%u; check "
                      "--tile, --margin (%u) and --spacing (%u)",
-                     picture->width, picture->height, grid.width == 0 ? "width" : "height",
+                     picture->width, picture->height, grid.columns == 0 ? "width" : "height",
                      tile.width, tile.height, options->margin, options->spacing);
 }
 
@@ -72,8 +60,8 @@ bool sheet_admit(job_t *job, const picture_t *picture, const sheet_options_t *op
     if (!check_grid(job, picture, options, tally)) {
         return false;
     }
-    const extent_t grid = grid_of(picture, options);
-    tally->tiles += (size_t)grid.width * grid.height * picture->frame_count;
+    const tile_grid_t grid = grid_of(picture, options);
+    tally->tiles += tile_grid_count(&grid) * picture->frame_count;
     tally->pixels += (size_t)picture->width * picture->height * picture->frame_count;
     if (tally->tiles > SHEET_MOST_TILES) {
         return job_error(job, IN_FILE(picture->path),
@@ -139,14 +127,11 @@ static void add_tile(arena_t *arena, const picture_t *picture, uint32_t frame, s
 
 static void add_picture(arena_t *arena, const picture_t *picture, const sheet_options_t *options,
                         sheet_t *sheet) {
-    const extent_t grid = grid_of(picture, options);
+    const tile_grid_t grid = grid_of(picture, options);
     for (uint32_t frame = 0; frame < picture->frame_count; frame++) {
-        for (size_t row = 0; row < grid.height; row++) {
-            for (size_t column = 0; column < grid.width; column++) {
-                const size_t x = options->margin + column * (sheet->width + options->spacing);
-                const size_t y = options->margin + row * (sheet->height + options->spacing);
-                add_tile(arena, picture, frame, y * picture->width + x, options, sheet);
-            }
+        for (uint32_t tile = 0; tile < tile_grid_count(&grid); tile++) {
+            const tile_corner_t corner = tile_grid_corner(&grid, tile);
+            add_tile(arena, picture, frame, corner.y * picture->width + corner.x, options, sheet);
         }
     }
 }
@@ -154,7 +139,7 @@ static void add_picture(arena_t *arena, const picture_t *picture, const sheet_op
 /* Several frames or pictures have no one arrangement, so they are shown one under another. */
 static arrangement_t arrangement_of(const picture_t *pictures, size_t picture_count,
                                     const sheet_options_t *options, const sheet_t *sheet) {
-    const uint32_t columns = grid_of(pictures, options).width;
+    const uint32_t columns = grid_of(pictures, options).columns;
     if (picture_count == 1 && pictures->frame_count == 1) {
         return (arrangement_t){pictures->width, pictures->height, columns, options->margin,
                                options->spacing};

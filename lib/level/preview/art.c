@@ -8,10 +8,15 @@
 #include "kiln_render.h"
 #include "level/sheets.h"
 
+enum {
+    MOST_FILLED_SIDE = 4096
+};
+
 /* A tileset, once it has been looked into. */
 typedef struct art_sheet {
     bool is_read, is_too_small;
     const image_t *image;
+    image_t filled; /* the image with room for its part tiles, if one has been drawn */
     tile_art_t common;
     tile_art_t *singles; /* by its list of tiles, for those that have a picture of their own */
     bool *singles_read;
@@ -238,20 +243,37 @@ static tile_art_t single_tile(art_t *art, const level_tileset_t *tileset, art_sh
     return *tile;
 }
 
+/* A tile that the picture's edge cuts is filled out with transparency, once. */
+static stamp_t cut_tile(art_t *art, const level_tileset_t *tileset, art_sheet_t *sheet,
+                        uint32_t index) {
+    arena_t *arena = &art->job->arena;
+    const image_t *image = sheet->image;
+    tile_grid_t grid = sheet_grid(tileset, image->width, image->height);
+    grid.columns = tileset->columns != 0 ? tileset->columns : grid.columns;
+    if (grid.columns == 0) {
+        return (stamp_t){0};
+    }
+    const extent_t tile = grid.tiling.tile;
+    const extent_t part = tile_grid_part(&grid, index, (extent_t){image->width, image->height});
+    if (tileset->keeps_part_tiles && part.width != 0 && part.height != 0 &&
+        (part.width != tile.width || part.height != tile.height) &&
+        tile.width <= MOST_FILLED_SIDE && tile.height <= MOST_FILLED_SIDE) {
+        if (sheet->filled.pixels == NULL) {
+            const tiling_t larger = {
+                .tile = {image->width + tile.width, image->height + tile.height}};
+            sheet->filled = tile_grid_cut(arena, &(tile_grid_t){larger, 1, 1}, image, 0);
+        }
+        image = &sheet->filled;
+    }
+    const tile_corner_t corner = tile_grid_corner(&grid, index);
+    return art_cut(image, (double)corner.x, (double)corner.y, tile.width, tile.height);
+}
+
 static tile_art_t sheet_tile(art_t *art, const level_tileset_t *tileset, art_sheet_t *sheet,
                              uint32_t index) {
     tile_art_t tile = sheet->common;
-    uint32_t columns = tileset->columns;
-    if (sheet->image != NULL && columns == 0) {
-        columns = sheet_grid(tileset, sheet->image->width, sheet->image->height).columns;
-    }
-    if (columns != 0) {
-        const double column = index % columns;
-        const uint32_t row = index / columns;
-        tile.stamp = art_cut(
-            sheet->image, tileset->margin + column * (tileset->tile_width + tileset->spacing),
-            tileset->margin + (double)row * (tileset->tile_height + tileset->spacing),
-            tileset->tile_width, tileset->tile_height);
+    if (sheet->image != NULL) {
+        tile.stamp = cut_tile(art, tileset, sheet, index);
     }
     if (sheet->image != NULL && tile.stamp.image == NULL && !sheet->is_too_small) {
         sheet->is_too_small = true;

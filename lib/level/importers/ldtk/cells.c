@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "level/importers/ldtk/ldtk.h"
+#include "level/sheets.h"
 
 /* In a cell's flips while a layer is read: a placed tile covers some of this cell. Placed tiles are
  * drawn after all the cells, so a later tile here would end up under it if it took the cell. */
@@ -71,11 +72,12 @@ static int64_t read_tile_id(job_t *job, const json_t *record, const level_tilese
         tileset->tile_width == 0) {
         return json_integer(job, json_require(job, record, "t"), 0, INT32_MAX, 0);
     }
-    const int64_t step = (int64_t)tileset->tile_width + tileset->spacing;
     const int64_t x = json_integer(job, json_first(source), tileset->margin, INT32_MAX, 0);
     const int64_t y =
         json_integer(job, json_next(json_first(source)), tileset->margin, INT32_MAX, 0);
-    return (y - tileset->margin) / step * tileset->columns + (x - tileset->margin) / step;
+    tile_grid_t grid = sheet_grid(tileset, 0, 0);
+    grid.columns = tileset->columns;
+    return job_ok(job) ? (int64_t)tile_grid_at(&grid, (uint32_t)x, (uint32_t)y) : 0;
 }
 
 static level_placed_t read_tile(job_t *job, const json_t *record, const level_tileset_t *tileset) {

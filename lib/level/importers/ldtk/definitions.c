@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "level/importers/ldtk/ldtk.h"
+#include "level/sheets.h"
 
 /* Of a definition, which is searched again for each entity or layer that uses it. */
 #define MOST_MEMBERS 256U
@@ -101,20 +102,12 @@ static uint32_t read_size(job_t *job, const json_t *record, const char *key, int
     return (uint32_t)json_integer(job, json_member(record, key), 0, LEVEL_MOST_SIDE, fallback);
 }
 
-/* LDtk counts a tile that the picture's edge cuts, and old projects leave the sum to the reader. */
-static uint32_t tiles_along(job_t *job, const json_t *record, const char *tiles_key,
-                            const char *pixels_key, const level_tileset_t *tileset) {
-    const int64_t pixels =
-        (int64_t)read_size(job, record, pixels_key, 0) - 2 * (int64_t)tileset->margin;
-    const int64_t step = (int64_t)tileset->tile_width + tileset->spacing;
-    return read_size(job, record, tiles_key,
-                     pixels > 0 && step > 0 ? (pixels + step - 1) / step : 0);
-}
-
 static level_tileset_t read_tileset(ldtk_t *ldtk, const json_t *record) {
     job_t *job = ldtk->job;
-    level_tileset_t tileset = {
-        .image_folder = ldtk->folder, .first_tile = 1, .place = json_place(record)};
+    level_tileset_t tileset = {.image_folder = ldtk->folder,
+                               .first_tile = 1,
+                               .keeps_part_tiles = true,
+                               .place = json_place(record)};
     tileset.name = json_text(job, json_member(record, "identifier"), "");
     tileset.image =
         intake_path(ldtk->arena, "", json_text(job, json_member(record, "relPath"), ""));
@@ -122,9 +115,11 @@ static level_tileset_t read_tileset(ldtk_t *ldtk, const json_t *record) {
     tileset.tile_height = tileset.tile_width;
     tileset.margin = read_size(job, record, "padding", 0);
     tileset.spacing = read_size(job, record, "spacing", 0);
-    tileset.columns = tiles_along(job, record, "__cWid", "pxWid", &tileset);
-    const uint64_t count =
-        (uint64_t)tileset.columns * tiles_along(job, record, "__cHei", "pxHei", &tileset);
+    /* Old projects leave the sums to the reader. */
+    const tile_grid_t grid = sheet_grid(&tileset, read_size(job, record, "pxWid", 0),
+                                        read_size(job, record, "pxHei", 0));
+    tileset.columns = read_size(job, record, "__cWid", grid.columns);
+    const uint64_t count = (uint64_t)tileset.columns * read_size(job, record, "__cHei", grid.rows);
     if (count > INT32_MAX) {
         json_error(job, record, "the tileset has more than the limit of %d tiles", INT32_MAX);
     }

@@ -65,10 +65,10 @@ static void count_tiles(tiled_t *tiled, tiled_tileset_t *tileset) {
         count = listed != 0 ? tileset->tiles.items[listed - 1].id + 1 : count;
     } else {
         const uint32_t width = read_size(tiled, record, "imagewidth");
-        const sheet_grid_t grid = sheet_grid(sheet, width, read_size(tiled, record, "imageheight"));
+        const tile_grid_t grid = sheet_grid(sheet, width, read_size(tiled, record, "imageheight"));
         sheet->columns = read_size(tiled, record, "columns");
         sheet->columns = sheet->columns != 0 ? sheet->columns : grid.columns;
-        count = count != 0 ? count : (uint64_t)grid.columns * grid.rows;
+        count = count != 0 ? count : tile_grid_count(&grid);
     }
     if (count > TILED_NUMBER_MASK) {
         json_error(tiled->job, record, "the tileset has %" PRIu64 " tiles, and the limit is %u",
