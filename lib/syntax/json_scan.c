@@ -1,72 +1,39 @@
 #include "syntax/json_scan.h"
 
+#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
     MOST_PLAIN_DIGITS = 15, /* exact in a double */
-    MOST_HEX_DIGITS = 13,   /* likewise */
-    LONGEST_NUMBER = 62     /* cJSON stops reading there */
+    MOST_KEYS_COMPARED_IN_PAIRS = 32,
+    LEAST_NODES_AT_ONCE = 32,
+    MOST_NODES_AT_ONCE = 1 << 16,
+    POOL_BYTES = 4096
 };
 
-#define HEX_DIGITS "0123456789abcdefABCDEF"
+static bool scan_container(json_scan_t *scan, json_t *container, uint32_t depth);
 
-static bool scan_value(json_scan_t *scan, json_t *node, uint32_t depth);
-
-static place_t here(const json_scan_t *scan) {
+place_t json_scan_place(const json_scan_t *scan) {
     return (place_t){scan->path, scan->line, (uint32_t)(scan->at - scan->line_start) + 1, NULL};
 }
 
-static bool fail(const json_scan_t *scan, const char *cause) {
-    return job_error(scan->job, here(scan), "%s", cause);
+bool json_scan_fail(const json_scan_t *scan, const char *cause) {
+    return job_error(scan->job, json_scan_place(scan), "%s", cause);
 }
 
-static bool expected(const json_scan_t *scan, const char *what) {
+bool json_scan_expected(const json_scan_t *scan, const char *what) {
     const char *found = (const char *)scan->at;
     if (*found == '\0') {
-        return job_error(scan->job, here(scan),
+        return job_error(scan->job, json_scan_place(scan),
                          "expected %s, but the file ends; it may be cut short or half saved", what);
     }
     if (text_starts_with(found, "<<<<<<<")) {
-        return fail(scan, "this is the mark of a merge conflict; resolve it");
+        return json_scan_fail(scan, "this is the mark of a merge conflict; resolve it");
     }
     const size_t length = text_utf8_length(found);
-    return job_error(scan->job, here(scan), "expected %s, but found '%.*s'", what,
+    return job_error(scan->job, json_scan_place(scan), "expected %s, but found '%.*s'", what,
                      length != 0 ? (int)length : 1, found);
-}
-
-static inline void emit(json_scan_t *scan, const void *text, size_t size) {
-    scan->strict_bytes += size;
-    if (scan->nodes != NULL) {
-        memcpy(scan->strict + scan->strict_bytes - size, text, size);
-    }
-}
-
-/* Commas are made afresh, since some items are left out and the last may have had one. */
-static void emit_comma(json_scan_t *scan) {
-    if (scan->strict_bytes != scan->opened_at) {
-        emit(scan, ",", 1);
-    }
-}
-
-static bool is_digit(uint8_t letter) {
-    return letter >= '0' && letter <= '9';
-}
-
-/* A word of JavaScript may have any letter, and may spell one as an escape. */
-static bool is_word_letter(uint8_t letter) {
-    return is_digit(letter) || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z') ||
-           letter == '_' || letter == '$' || letter == '\\' || letter >= 0x80;
-}
-
-static void step(json_scan_t *scan) {
-    const uint8_t passed = *scan->at++;
-    if (passed == '\n' || (passed == '\r' && *scan->at != '\n')) {
-        scan->line++;
-        scan->line_start = scan->at;
-    }
 }
 
 /* A comment that never ends is left for the caller to stumble on. */
@@ -77,12 +44,12 @@ static void skip_space_and_comments(json_scan_t *scan) {
         if (*at == ' ' || *at == '\t') {
             scan->at++;
         } else if (*at == '\n' || *at == '\r') {
-            step(scan);
+            json_scan_step(scan);
         } else if (at[0] == '/' && at[1] == '/') {
             scan->at += strcspn(at, "\r\n");
         } else if (at[0] == '/' && at[1] == '*' && (end = strstr(at + 2, "*/")) != NULL) {
             while (scan->at != (const uint8_t *)end + 2) {
-                step(scan);
+                json_scan_step(scan);
             }
         } else {
             return;
@@ -96,308 +63,201 @@ static inline void skip_space(json_scan_t *scan) {
     }
 }
 
-/* -1 unless there are `count` hexadecimal digits. */
-static int32_t hex_at(const uint8_t *at, size_t count) {
-    int32_t code = 0;
-    for (size_t i = 0; i < count; i++) {
-        const int32_t letter = at[i] | 0x20;
-        if (!is_digit(at[i]) && (letter < 'a' || letter > 'f')) {
-            return -1;
-        }
-        code = code * 16 + (is_digit(at[i]) ? at[i] - '0' : letter - 'a' + 10);
+char *json_scan_room(json_scan_t *scan, size_t length) {
+    if (length >= POOL_BYTES / 4) {
+        return arena_alloc(&scan->job->arena, length + 1, 1);
     }
-    return code;
-}
-
-/* The character of \u00E9, or of JavaScript's \xE9 and \u{E9}; -1 if its digits are lacking. */
-static int32_t escaped_code(const json_scan_t *scan, size_t *length) {
-    const uint8_t *at = scan->at;
-    if (at[1] == 'u' && at[2] == '{' && scan->is_script) {
-        const size_t digits = strspn((const char *)at + 3, HEX_DIGITS);
-        const int32_t code = digits <= 6 && at[3 + digits] == '}' ? hex_at(at + 3, digits) : -1;
-        *length = digits + 4;
-        return digits != 0 && code <= 0x10FFFF ? code : -1;
+    if (length >= scan->pool_left) {
+        scan->pool = arena_alloc(&scan->job->arena, POOL_BYTES, 1);
+        scan->pool_left = POOL_BYTES;
     }
-    *length = at[1] == 'x' ? 4 : 6;
-    return hex_at(at + 2, *length - 2);
-}
-
-static void emit_code(json_scan_t *scan, int32_t code) {
-    if (code > 0xFFFF) {
-        emit_code(scan, 0xD800 + ((code - 0x10000) >> 10));
-        code = 0xDC00 + (code & 0x3FF);
-    }
-    char escape[sizeof "\\u0000"];
-    (void)snprintf(escape, sizeof escape, "\\u%04X", (uint16_t)code);
-    emit(scan, escape, sizeof escape - 1);
-}
-
-static bool scan_unicode_escape(json_scan_t *scan) {
-    size_t length = 0;
-    const int32_t code = escaped_code(scan, &length);
-    if (code < 0) {
-        return fail(scan, "this escape lacks its hexadecimal digits; write a backslash as \\\\");
-    }
-    if (code == 0) {
-        return fail(scan, "text cannot hold \\u0000, which would cut it short; remove it");
-    }
-    emit_code(scan, code);
-    if (code >= 0xD800 && code <= 0xDFFF) {
-        const uint8_t *next = scan->at + length;
-        const int32_t low = next[0] == '\\' && next[1] == 'u' ? hex_at(next + 2, 4) : -1;
-        if (code >= 0xDC00 || low < 0xDC00 || low > 0xDFFF) {
-            return fail(scan, "this escape is half of a surrogate pair, and so no character");
-        }
-        emit_code(scan, low);
-        length += 6;
-    }
-    scan->at += length;
-    return true;
-}
-
-static bool scan_escape(json_scan_t *scan) {
-    const uint8_t letter = scan->at[1];
-    if (letter == 'u' || (letter == 'x' && scan->is_script)) {
-        return scan_unicode_escape(scan);
-    }
-    if (letter == '\0') {
-        scan->at++;
-        return expected(scan, "the rest of the text");
-    }
-    if (scan->is_script && strchr("'`$v", letter) != NULL) {
-        emit_code(scan, letter == 'v' ? '\v' : letter);
-    } else if (strchr("\"\\/bfnrt", letter) != NULL) {
-        emit(scan, scan->at, 2);
-    } else {
-        return fail(scan, "JSON has no such escape; write a backslash as \\\\");
-    }
-    scan->at += 2;
-    return true;
-}
-
-static bool is_ordinary(uint8_t letter) {
-    return letter > '\'' ? letter < 0x80 && letter != '\\' && letter != '`' : letter == ' ';
-}
-
-static bool scan_character(json_scan_t *scan, uint8_t quote) {
-    const uint8_t letter = *scan->at;
-    if (letter == '\\') {
-        return scan_escape(scan);
-    }
-    if (letter == '\0') {
-        return expected(scan, "a closing quote");
-    }
-    if (quote == '`' && text_starts_with((const char *)scan->at, "${")) {
-        return fail(scan, "this text is computed when the game runs; give the level's own file");
-    }
-    if (quote == '`' && (letter == '\n' || letter == '\r')) {
-        scan->at += letter == '\r' && scan->at[1] == '\n';
-        step(scan);
-        emit_code(scan, '\n');
-        return true;
-    }
-    if (letter == '\n' || letter == '\r') {
-        return fail(scan,
-                    "the line ends inside a text; close its quote, or write the break as \\n");
-    }
-    const size_t length = text_utf8_length((const char *)scan->at);
-    if (length == 0) {
-        return job_error(scan->job, here(scan),
-                         "the byte 0x%02X is not valid UTF-8; save the file as UTF-8", letter);
-    }
-    emit(scan, "\\", letter == '"');
-    emit(scan, scan->at, length);
-    scan->at += length;
-    return true;
+    char *room = scan->pool;
+    scan->pool += length + 1;
+    scan->pool_left -= length + 1;
+    return room;
 }
 
 static bool is_quote(const json_scan_t *scan) {
     return *scan->at == '"' || (scan->is_script && (*scan->at == '\'' || *scan->at == '`'));
 }
 
-static bool scan_string(json_scan_t *scan) {
-    const uint8_t *quote = scan->at++;
-    emit(scan, "\"", 1);
-    for (;;) {
-        const uint8_t *end = scan->at;
-        while (is_ordinary(*end)) {
-            end++;
-        }
-        emit(scan, scan->at, (size_t)(end - scan->at));
-        scan->at = end;
-        if (*end == *quote) {
-            break;
-        }
-        if (!scan_character(scan, *quote)) {
-            return false;
-        }
+static inline bool scan_string(json_scan_t *scan, const char **text) {
+    const uint8_t *start = scan->at + 1;
+    const uint8_t *end = start;
+    while (json_is_ordinary(*end)) {
+        end++;
     }
-    emit(scan, "\"", 1);
-    scan->text_bytes += (size_t)(scan->at++ - quote);
+    if (*end != *scan->at) {
+        return json_scan_string(scan, text);
+    }
+    scan->at = end + 1;
+    const size_t length = (size_t)(end - start);
+    *text = scan->only_checks ? "" : memcpy(json_scan_room(scan, length), start, length);
     return true;
 }
 
-static bool scan_key(json_scan_t *scan) {
-    if (is_quote(scan)) {
-        return scan_string(scan);
+/* Both sides of the division are exact, so it rounds once, as strtod() does. */
+static inline bool scan_plain_number(json_scan_t *scan, double *number) {
+    const bool is_negative = *scan->at == '-';
+    const uint8_t *start = scan->at + is_negative;
+    const uint8_t *at = start;
+    int64_t digits = 0;
+    int64_t scale = 1;
+    for (; json_is_digit(*at) && at - start < MOST_PLAIN_DIGITS; at++) {
+        digits = digits * 10 + (*at - '0');
     }
-    const uint8_t *start = scan->at;
-    emit(scan, "\"", 1);
-    while (scan->is_script && is_word_letter(*scan->at)) {
-        if (!scan_character(scan, 0)) {
-            return false;
+    if (at == start) {
+        return false;
+    }
+    if (*at == '.') {
+        for (at++; json_is_digit(*at) && at - start <= MOST_PLAIN_DIGITS; at++) {
+            digits = digits * 10 + (*at - '0');
+            scale *= 10;
         }
     }
-    emit(scan, "\"", 1);
-    scan->text_bytes += (size_t)(scan->at - start) + 1;
-    return scan->at != start || expected(scan, "a key in double quotes");
-}
-
-static size_t skip_digits(json_scan_t *scan) {
-    const uint8_t *start = scan->at;
-    while (is_digit(*scan->at)) {
-        scan->at++;
-    }
-    return (size_t)(scan->at - start);
-}
-
-/* From its "0x". A minifier writes a long number so when that saves a character. */
-static bool scan_hexadecimal(json_scan_t *scan, bool is_negative) {
-    const char *digits = (const char *)scan->at + 2;
-    const size_t count = strspn(digits, HEX_DIGITS);
-    if (count == 0 || count > MOST_HEX_DIGITS) {
-        return job_error(scan->job, here(scan), "a hexadecimal number must have 1 to %d digits",
-                         MOST_HEX_DIGITS);
-    }
-    char decimal[24];
-    (void)snprintf(decimal, sizeof decimal, "%s%llu", is_negative ? "-" : "",
-                   strtoull(digits - 2, NULL, 16));
-    emit(scan, decimal, strlen(decimal));
-    scan->at += 2 + count;
-    return true;
-}
-
-static bool scan_number(json_scan_t *scan, json_t *node) {
-    const uint8_t *start = scan->at;
-    node->kind = JSON_NUMBER;
-    node->as.number = NAN;
-    scan->at += *scan->at == '-';
-    if (scan->is_script && text_starts_with((const char *)scan->at, "0x")) {
-        return scan_hexadecimal(scan, *start == '-');
-    }
-    size_t digits = skip_digits(scan);
-    if (*scan->at == '.') {
-        scan->at++;
-        digits += skip_digits(scan);
-    }
-    if (digits != 0 && (*scan->at | 0x20) == 'e') {
-        scan->at += scan->at[1] == '-' || scan->at[1] == '+' ? 2 : 1;
-        digits = skip_digits(scan);
-    }
-    if (digits == 0) {
-        return expected(scan, "a digit");
-    }
-    if (scan->at - start > LONGEST_NUMBER) {
-        scan->at = start;
-        return job_error(scan->job, here(scan), "this number is over the limit of %d characters",
-                         LONGEST_NUMBER);
-    }
-    emit(scan, "0", *start == '.');
-    emit(scan, start, (size_t)(scan->at - start));
-    return true;
-}
-
-static bool scan_plain_number(json_scan_t *scan, json_t *node) {
-    const uint8_t *at = scan->at;
-    int64_t number = 0;
-    for (; is_digit(*at) && at - scan->at < MOST_PLAIN_DIGITS; at++) {
-        number = number * 10 + (*at - '0');
-    }
-    if (at == scan->at || is_digit(*at) || *at == '.' || *at == 'x' || (*at | 0x20) == 'e') {
+    if (json_is_digit(*at) || *at == 'x' || (*at | 0x20) == 'e') {
         return false;
     }
     scan->at = at;
-    node->kind = JSON_NUMBER;
-    node->as.number = (double)number;
+    const double size = scale != 1 ? (double)digits / (double)scale : (double)digits;
+    *number = is_negative ? -size : size;
     return true;
+}
+
+static bool scan_decoded_number(json_scan_t *scan, json_t *node) {
+    return json_scan_number(scan, &node->as.number) &&
+           (scan->only_checks || !isinf(node->as.number) ||
+            json_error(scan->job, node, "this number is too large; the limit is about 1.8e308"));
 }
 
 static bool scan_word(json_scan_t *scan, json_t *node) {
     static const struct {
-        const char *word, *strict;
+        const char *word;
         json_kind_t kind;
+        bool truth;
     } words[] = {
-        {"true", "true", JSON_BOOL}, {"false", "false", JSON_BOOL}, {"null", "null", JSON_NULL},
-        {"!0", "true", JSON_BOOL},   {"!1", "false", JSON_BOOL},
+        {"true", JSON_BOOL, true}, {"false", JSON_BOOL, false}, {"null", JSON_NULL, false},
+        {"!0", JSON_BOOL, true},   {"!1", JSON_BOOL, false},
     };
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (text_starts_with((const char *)scan->at, words[i].word) &&
+        if (*scan->at == (uint8_t)words[i].word[0] &&
+            text_starts_with((const char *)scan->at, words[i].word) &&
             (scan->is_script || *scan->at != '!')) {
             scan->at += strlen(words[i].word);
-            emit(scan, words[i].strict, strlen(words[i].strict));
             node->kind = words[i].kind;
+            node->as.truth = words[i].truth;
             return true;
         }
     }
-    return expected(scan, "a value");
+    return json_scan_expected(scan, "a value");
+}
+
+static inline bool scan_value(json_scan_t *scan, json_t *node, uint32_t depth) {
+    const uint8_t first = *scan->at;
+    if (json_is_digit(first) || first == '-' || first == '.') {
+        node->kind = JSON_NUMBER;
+        return scan_plain_number(scan, &node->as.number) || scan_decoded_number(scan, node);
+    }
+    if (first == '{' || first == '[') {
+        return scan_container(scan, node, depth);
+    }
+    if (is_quote(scan)) {
+        node->kind = JSON_STRING;
+        return scan_string(scan, &node->as.text);
+    }
+    return scan_word(scan, node);
+}
+
+static void take_nodes(json_scan_t *scan) {
+    const size_t wanted = scan->value_count + LEAST_NODES_AT_ONCE;
+    const size_t count = wanted < MOST_NODES_AT_ONCE ? wanted : MOST_NODES_AT_ONCE;
+    scan->nodes = ARENA_NEW(&scan->job->arena, json_t, count);
+    scan->nodes_end = scan->nodes + count;
 }
 
 static inline json_t *new_node(json_scan_t *scan, json_t *parent) {
     scan->value_count++;
-    if (scan->nodes == NULL) {
+    if (scan->only_checks) {
         return &scan->spare;
     }
-    json_t *node = &scan->nodes[scan->value_count];
+    if (scan->nodes == scan->nodes_end) {
+        take_nodes(scan);
+    }
+    json_t *node = scan->nodes++;
     node->line = scan->line;
-    node->column = here(scan).column;
+    node->column = json_scan_place(scan).column;
     json_append(parent, node);
     return node;
 }
 
-static bool scan_member(json_scan_t *scan, json_t *node, uint32_t depth) {
-    emit_comma(scan);
-    if (!scan_key(scan)) {
+static inline bool scan_key(json_scan_t *scan, json_t *node) {
+    if (!(is_quote(scan) ? scan_string(scan, &node->key) : json_scan_bare_key(scan, &node->key))) {
         return false;
     }
     skip_space(scan);
     if (*scan->at != ':') {
-        return expected(scan, "':'");
+        return json_scan_expected(scan, "':'");
     }
-    emit(scan, scan->at++, 1);
+    scan->at++;
     skip_space(scan);
-    return scan_value(scan, node, depth);
+    return true;
 }
 
-static bool scan_item(json_scan_t *scan, json_t *node, uint32_t depth) {
-    if (scan_plain_number(scan, node)) {
-        return true;
+static const json_t *repeated_among_many(arena_t *arena, const json_t *object) {
+    const arena_mark_t mark = arena_mark(arena);
+    map_t seen = {0};
+    const json_t *member = json_first(object);
+    for (size_t i = 0; member != NULL && map_add(arena, &seen, member->key, i) == i; i++) {
+        member = json_next(member);
     }
-    emit_comma(scan);
-    return scan_value(scan, node, depth);
+    arena_release(arena, mark);
+    return member;
+}
+
+/* A bit for each way that a key can start spares most of the comparisons. */
+static const json_t *repeated_among_few(const json_t *object) {
+    uint64_t starts = 0;
+    JSON_EACH(member, object) {
+        const uint8_t *key = (const uint8_t *)member->key;
+        const uint64_t start = (uint64_t)1 << (key[0] != 0 ? key[0] + 5U * key[1] : 0) % 64;
+        if ((starts & start) != 0 && json_member(object, member->key) != member) {
+            return member;
+        }
+        starts |= start;
+    }
+    return NULL;
+}
+
+static bool check_keys(job_t *job, const json_t *object) {
+    const json_t *repeat = object->count <= MOST_KEYS_COMPARED_IN_PAIRS
+                               ? repeated_among_few(object)
+                               : repeated_among_many(&job->arena, object);
+    return repeat == NULL ||
+           json_error(job, repeat, "duplicate key, first given on line %" PRIu32 "; remove one",
+                      json_member(object, repeat->key)->line);
 }
 
 static bool has_room(const json_scan_t *scan, size_t objects_in_array) {
     if (objects_in_array > JSON_MOST_OBJECTS) {
         return job_error(
-            scan->job, here(scan),
+            scan->job, json_scan_place(scan),
             "the array has more than the limit of %zu entities, tiles or other objects; split it",
             JSON_MOST_OBJECTS);
     }
     return scan->value_count < JSON_MOST_VALUES ||
-           job_error(scan->job, here(scan),
+           job_error(scan->job, json_scan_place(scan),
                      "the file has more than the limit of %zu values; split it", JSON_MOST_VALUES);
 }
 
 static bool scan_container(json_scan_t *scan, json_t *container, uint32_t depth) {
     if (depth == JSON_MOST_DEPTH) {
-        return job_error(scan->job, here(scan), "values are nested past the limit of %u deep",
-                         JSON_MOST_DEPTH);
+        return job_error(scan->job, json_scan_place(scan),
+                         "values are nested past the limit of %u deep", JSON_MOST_DEPTH);
     }
     const bool is_object = *scan->at == '{';
     const uint8_t closing = is_object ? '}' : ']';
     container->kind = is_object ? JSON_OBJECT : JSON_ARRAY;
-    emit(scan, scan->at++, 1);
-    scan->opened_at = scan->strict_bytes;
+    scan->at++;
     size_t objects = 0;
     for (skip_space(scan); *scan->at != closing; skip_space(scan)) {
         objects += *scan->at == '{';
@@ -405,44 +265,36 @@ static bool scan_container(json_scan_t *scan, json_t *container, uint32_t depth)
             return false;
         }
         json_t *node = new_node(scan, container);
-        if (!(is_object ? scan_member(scan, node, depth + 1) : scan_item(scan, node, depth + 1))) {
+        if ((is_object && !scan_key(scan, node)) || !scan_value(scan, node, depth + 1)) {
             return false;
         }
         skip_space(scan);
         if (*scan->at == ',') {
             scan->at++;
         } else if (*scan->at != closing) {
-            return expected(scan, is_object ? "',' or '}'" : "',' or ']'");
+            return json_scan_expected(scan, is_object ? "',' or '}'" : "',' or ']'");
         }
     }
-    emit(scan, scan->at++, 1);
-    return true;
+    scan->at++;
+    return !is_object || scan->only_checks || check_keys(scan->job, container);
 }
 
-static bool scan_value(json_scan_t *scan, json_t *node, uint32_t depth) {
-    const uint8_t first = *scan->at;
-    if (first == '{' || first == '[') {
-        return scan_container(scan, node, depth);
-    }
-    if (is_quote(scan)) {
-        node->kind = JSON_STRING;
-        return scan_string(scan);
-    }
-    if (is_digit(first) || first == '-' || first == '.') {
-        return scan_number(scan, node);
-    }
-    return scan_word(scan, node);
-}
-
-bool json_scan(json_scan_t *scan) {
+const json_t *json_scan(json_scan_t *scan) {
+    json_t *file = ARENA_NEW(&scan->job->arena, json_t, 1);
+    file->key = scan->path;
+    scan->strict.arena = &scan->job->arena;
     skip_space(scan);
-    if (!scan_value(scan, new_node(scan, scan->nodes), 0)) {
-        return false;
+    json_t *root = new_node(scan, file);
+    if (!scan_value(scan, root, 0)) {
+        return NULL;
     }
     if (scan->is_script) {
-        return true;
+        return root;
     }
     skip_space(scan);
-    return *scan->at == '\0' ||
-           fail(scan, "there is more text after the JSON has ended; remove it");
+    if (*scan->at != '\0') {
+        json_scan_fail(scan, "there is more text after the JSON has ended; remove it");
+        return NULL;
+    }
+    return root;
 }
