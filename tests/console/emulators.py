@@ -7,6 +7,7 @@ import contextlib
 import os
 import re
 import shutil
+import struct
 import subprocess
 import time
 from pathlib import Path
@@ -98,17 +99,21 @@ class N64(Console):
     flags = ["-march=vr4300", "-mabi=32", "-mfp32", "-mno-abicalls", "-G0"]
 
     def emulator(self, folder):
+        run("mips-linux-gnu-objcopy", "-O", "binary", "program.elf", "program.z64", folder=folder)
+        return self.mame("program.z64", HERE / "n64/report.lua", folder)
+
+    def mame(self, rom, script, folder, seconds=60):
         # MAME wants three files of Nintendo's. It warns of our stand-ins' checksums, and runs.
         roms = folder / "roms/n64"
-        roms.mkdir(parents=True)
-        (roms / "normpnt.rom").write_bytes(bytes(128))
-        (roms / "normslp.rom").write_bytes(bytes(128))
+        roms.mkdir(parents=True, exist_ok=True)
+        points = [round(2**20 / (64 + i)) for i in range(65)]  # the reciprocals that perspective needs
+        (roms / "normpnt.rom").write_bytes(struct.pack("<64H", *points[:64]))
+        (roms / "normslp.rom").write_bytes(struct.pack("<64H", *(a - b for a, b in zip(points, points[1:]))))
         run("mips-linux-gnu-gcc", *self.flags, "-fno-pic", "-c", HERE / "n64/pif.S", folder=folder)
         run("mips-linux-gnu-objcopy", "-O", "binary", "-j", ".text", "pif.o", roms / "pifdata.bin", folder=folder)
-        run("mips-linux-gnu-objcopy", "-O", "binary", "program.elf", "program.z64", folder=folder)
-        return started(self.program, "n64", "-noreadconfig", "-rompath", "roms", "-cart", "program.z64",
+        return started(self.program, "n64", "-noreadconfig", "-rompath", "roms", "-cart", rom,
                        "-video", "none", "-sound", "none", "-nothrottle", "-skip_gameinfo", "-nohttp", "-noplugins",
-                       "-seconds_to_run", 60, "-autoboot_script", HERE / "n64/report.lua",
+                       "-seconds_to_run", seconds, "-autoboot_script", script,
                        folder=folder, env={"SDL_VIDEODRIVER": "dummy"})
 
     def report(self, folder):

@@ -4,7 +4,14 @@
 #define HEADER_BYTES 0x40
 #define STATUS $12
 #define COPROCESSORS_0_AND_1 0x30000000
+#define RI_SELECT 0xA470000C
+#define RAM_IS_READY 0x14 /* or libdragon's boot code would calibrate chips that MAME lacks */
+#define NTSC 1
 
+    li      $t0, RI_SELECT
+    li      $t1, RAM_IS_READY
+    sw      $t1, 0($t0)
+    li      $s4, NTSC
     li      $t0, COPROCESSORS_0_AND_1
     mtc0    $t0, STATUS
     li      $t0, CARTRIDGE
