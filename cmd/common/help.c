@@ -40,11 +40,15 @@ static void add_warnings(buffer_t *out, uint32_t areas) {
     }
 }
 
-void help_write(buffer_t *out, const tool_t *tool) {
-    buffer_format(out, "%s: %s\n\nUsage:\n", tool->name, tool->summary);
+static void add_usages(buffer_t *out, const tool_t *tool) {
     for (const char *const *usage = tool->usages; *usage != NULL; usage++) {
         buffer_format(out, "  %s %s\n", tool->name, *usage);
     }
+}
+
+void help_write(buffer_t *out, const tool_t *tool) {
+    buffer_format(out, "%s: %s\n\nUsage:\n", tool->name, tool->summary);
+    add_usages(out, tool);
     buffer_add_text(out, "\nOptions:\n");
     option_group_t groups[MOST_OPTION_GROUPS];
     const size_t group_count = tool_option_groups(tool, NULL, NULL, groups);
@@ -55,4 +59,16 @@ void help_write(buffer_t *out, const tool_t *tool) {
     }
     add_warnings(out, tool->warning_areas);
     buffer_add_text(out, "\nExit status: " TOOL_EXIT_STATUSES "\n");
+}
+
+void help_write_suite(buffer_t *out, const suite_t *suite) {
+    buffer_format(out, "%s: %s\n\nUsage:\n", suite->name, suite->summary);
+    for (const tool_t *const *command = suite->commands; *command != NULL; command++) {
+        add_usages(out, *command);
+    }
+    buffer_add_text(out, "\nCommands:\n");
+    for (const tool_t *const *command = suite->commands; *command != NULL; command++) {
+        add_entry(out, suite_word(suite, *command), (*command)->summary);
+    }
+    buffer_format(out, "\nFor a command's options, run '%s COMMAND --help'.\n", suite->name);
 }
