@@ -45,11 +45,12 @@ static bool uses_tiles(const level_layer_t *layer, uint32_t first, uint32_t end)
 }
 
 bool light_to_colours(job_t *job, level_t *level, const char *root) {
-    level_layer_t *layer = level_layer_named(level, "light");
+    level_layer_t *layer = level_grid_named(level, "light");
     if (layer == NULL) {
-        job_warning(job, WARNING_MISSING_LIGHT, level->place,
-                    "there is no layer 'light' to turn into colours; name one so, or leave out "
-                    "--light-colours");
+        job_warning(
+            job, WARNING_MISSING_LIGHT, level->place,
+            "there is no tile layer 'light' to turn into colours; name one so, or leave out "
+            "--light-colours");
         return true;
     }
     if (layer->kind != KILN_LAYER_TILES || layer->placed.count != 0) {

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "kiln_level.h"
+
 level_layer_t *level_add_layer(job_t *job, level_t *level, const char *name, uint32_t kind,
                                place_t place) {
     if (level->layers.count == LEVEL_MOST_LAYERS) {
@@ -71,14 +73,19 @@ int64_t level_read_cell(job_t *job, const json_t *cell, int64_t most) {
     return number;
 }
 
-level_layer_t *level_layer_named(const level_t *level, const char *name) {
+level_layer_t *level_grid_named(const level_t *level, const char *name) {
     for (size_t i = 0; i < level->layers.count; i++) {
         level_layer_t *layer = &level->layers.items[i];
-        if (layer->name != NULL && text_equal_any_case(layer->name, name)) {
+        if (level_layer_is_grid(layer) && layer->name != NULL &&
+            kiln_same_grid_name(layer->name, name)) {
             return layer;
         }
     }
     return NULL;
+}
+
+bool level_layer_is_grid(const level_layer_t *layer) {
+    return layer->width != 0 && layer->height != 0;
 }
 
 bool level_layer_is_flipped(const level_layer_t *layer) {

@@ -138,9 +138,10 @@ level_entity_t *level_add_entity(job_t *job, level_t *level, const char *type_na
 /* A cell's number, from 0 to `most`; or -1 after an error. */
 int64_t level_read_cell(job_t *job, const json_t *cell, int64_t most);
 
-/* The first of that name in any letter case, since LDtk capitalises names; or NULL. */
-level_layer_t *level_layer_named(const level_t *level, const char *name);
+/* The layer that kiln_grid_named() will give the game; or NULL. */
+level_layer_t *level_grid_named(const level_t *level, const char *name);
 
+bool level_layer_is_grid(const level_layer_t *layer); /* whether it has cells */
 bool level_layer_is_flipped(const level_layer_t *layer);
 
 /* Values */

@@ -81,7 +81,8 @@ static void take_layer(writer_t *writer, const level_layer_t *layer) {
     if (layer->settings.count != 0) {
         leave_out(writer, layer->place, "settings", name_of(layer));
     }
-    if (layer->kind == KILN_LAYER_ENTITIES || layer->kind == KILN_LAYER_GROUP) {
+    if (!level_layer_is_grid(layer) && layer->kind != KILN_LAYER_IMAGE &&
+        layer->placed.count == 0) {
         return;
     }
     const size_t index = kiln_plane_named(name_of(layer));

@@ -1,7 +1,7 @@
 /* Levels in the default layout. Layers, entities and tilesets are the file's own records, which
  * kiln_format_level.h describes; the calls here follow the ranges and texts in them.
  *
- *     const kiln_layer *walls = kiln_layer_named(&level, "walls");
+ *     const kiln_layer *walls = kiln_grid_named(&level, "walls");
  *     uint16_t tile = kiln_cell(&level, walls, x, y);
  *
  * Pass only records and ranges that came from the same level.
@@ -35,9 +35,40 @@ static inline const char *kiln_level_text(const kiln_level *level, kiln_text tex
 
 /* Layers */
 
-/* The first layer of that name, or NULL, which every call below takes for a layer with nothing in
- * it: they give NULL or 0. */
+/* The first layer of any kind with exactly that name, or NULL, which every call below takes for a
+ * layer with nothing in it: they give NULL or 0. For cells, use kiln_grid_named(). */
 const kiln_layer *kiln_layer_named(const kiln_level *level, const char *name);
+
+/* Whether two names mean one grid. Letter case does not count, since LDtk capitalises names, and
+ * `wall` is `walls`. */
+static inline bool kiln_same_grid_name(const char *a, const char *b) {
+    bool is_wall = true;
+    for (size_t i = 0;; i++) {
+        const uint32_t x = (uint8_t)a[i] + ((uint32_t)(uint8_t)a[i] - 'A' < 26U ? 32U : 0U);
+        const uint32_t y = (uint8_t)b[i] + ((uint32_t)(uint8_t)b[i] - 'A' < 26U ? 32U : 0U);
+        if (x == 0 || y == 0) {
+            const char *rest = (x != 0 ? a : b) + i;
+            return x == y || (is_wall && i == 4 && x + y == 's' && rest[1] == '\0');
+        }
+        if (x != y) {
+            return false;
+        }
+        is_wall = is_wall && i < 4 && x == (uint8_t) "wall"[i];
+    }
+}
+
+/* The grid of that name: the first layer that has cells and is so named, by the rule above; or
+ * NULL. It passes over a group or a layer of entities with the same name. */
+static inline const kiln_layer *kiln_grid_named(const kiln_level *level, const char *name) {
+    for (uint32_t i = 0; i < level->layer_count; i++) {
+        const kiln_layer *layer = &level->layers[i];
+        if (layer->cells.count != 0 &&
+            kiln_same_grid_name(kiln_level_text(level, layer->name), name)) {
+            return layer;
+        }
+    }
+    return NULL;
+}
 
 /* layer->width * layer->height cells, row by row. */
 static inline const uint16_t *kiln_layer_cells(const kiln_level *level, const kiln_layer *layer) {

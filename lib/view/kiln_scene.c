@@ -75,41 +75,21 @@ static bool add_plane(kiln_scene *scene, kiln_plane *plane, const kiln_level *le
     return true;
 }
 
-static bool is_called(const char *name, const char *small_letters) {
-    while (*small_letters != '\0' && ((uint8_t)*name | 0x20) == (uint8_t)*small_letters) {
-        name++;
-        small_letters++;
-    }
-    return *name == '\0' && *small_letters == '\0';
-}
+static const char plane_names[][sizeof "collision"] = KILN_CLASSIC_LAYER_NAMES;
 
 kiln_plane_id kiln_plane_named(const char *name) {
-    static const char names[][sizeof "collision"] = KILN_CLASSIC_LAYER_NAMES;
-    for (uint32_t i = 0; i < KILN_PLANE_COUNT; i++) {
-        if (is_called(name, names[i])) {
-            return (kiln_plane_id)i;
-        }
+    uint32_t i = 0;
+    while (i < KILN_PLANE_COUNT && !kiln_same_grid_name(name, plane_names[i])) {
+        i++;
     }
-    return is_called(name, "wall") ? KILN_PLANE_WALLS : KILN_PLANE_COUNT;
-}
-
-/* A group or a layer of entities may have one of the five names, too. */
-static const kiln_layer *layer_of(const kiln_level *level, kiln_plane_id id) {
-    for (uint32_t i = 0; i < level->layer_count; i++) {
-        const kiln_layer *layer = &level->layers[i];
-        if (layer->cells.count != 0 &&
-            kiln_plane_named(kiln_level_text(level, layer->name)) == id) {
-            return layer;
-        }
-    }
-    return NULL;
+    return (kiln_plane_id)i;
 }
 
 kiln_status kiln_scene_from_level(kiln_scene *scene, const kiln_level *level) {
     memset(scene, 0, sizeof *scene);
     const kiln_layer *layers[KILN_PLANE_COUNT];
     for (uint32_t i = 0; i < KILN_PLANE_COUNT; i++) {
-        layers[i] = layer_of(level, (kiln_plane_id)i);
+        layers[i] = kiln_grid_named(level, plane_names[i]);
     }
     if (layers[KILN_PLANE_FLOOR] == NULL && layers[KILN_PLANE_WALLS] == NULL &&
         layers[KILN_PLANE_CEILING] == NULL) {

@@ -26,8 +26,7 @@ typedef enum kiln_plane_id {
     KILN_PLANE_COUNT = KILN_CLASSIC_LAYER_COUNT
 } kiln_plane_id;
 
-/* The plane that a layer of this name is, or else KILN_PLANE_COUNT. As when the classic layout is
- * compiled, letter case does not count and `wall` is `walls`. */
+/* The plane that a grid of this name is, by kiln_same_grid_name(); or else KILN_PLANE_COUNT. */
 kiln_plane_id kiln_plane_named(const char *name);
 
 /* One layer. Zeroed, it is missing. */

@@ -58,14 +58,8 @@ bool attribute_is(const level_settings_t *attributes, const char *name, const ch
 }
 
 const level_layer_t *art_plane_layer(const level_t *level, kiln_plane_id plane) {
-    for (size_t i = 0; i < level->layers.count; i++) {
-        const level_layer_t *layer = &level->layers.items[i];
-        if (layer->width != 0 && layer->height != 0 && layer->name != NULL &&
-            kiln_plane_named(layer->name) == plane) {
-            return layer;
-        }
-    }
-    return NULL;
+    static const char *const names[] = KILN_CLASSIC_LAYER_NAMES;
+    return level_grid_named(level, names[plane]);
 }
 
 const level_layer_t *art_scene_layer(const level_t *level, kiln_plane_id *plane) {
