@@ -13,7 +13,7 @@ static const level_importer_t *const importers[] = {
     &weltmeister_importer,
 };
 
-static const char *past_space_and_comments(const char *at) {
+const char *level_past_comments(const char *at) {
     for (;;) {
         at += strspn(at, " \t\r\n");
         const char *end = text_starts_with(at, "/*") ? strstr(at + 2, "*/") : NULL;
@@ -49,7 +49,7 @@ bool level_import(job_t *job, const char *path, bytes_t file, const char *wanted
     if (!decode_text(job, path, file, &source.text)) {
         return false;
     }
-    const char first = *past_space_and_comments((const char *)source.text.data);
+    const char first = *level_past_comments((const char *)source.text.data);
     if (first == '\0') {
         return refuse(job, path, "the file is empty");
     }

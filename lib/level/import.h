@@ -22,6 +22,9 @@ typedef struct level_importer {
 
 extern const level_importer_t tiled_importer, ldtk_importer, weltmeister_importer;
 
+/* Past the white space and JavaScript comments at the start of a text. */
+const char *level_past_comments(const char *at);
+
 /* Adds the levels of `file`, which has a NUL after it. `wanted` is as in level_source_t. */
 bool level_import(job_t *job, const char *path, bytes_t file, const char *wanted,
                   level_list_t *levels);

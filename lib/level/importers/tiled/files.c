@@ -31,17 +31,20 @@ const char *tiled_kind(const json_t *root) {
     if (has_type(root, "template")) {
         return "template";
     }
+    if (has_type(root, "world") ||
+        json_member(json_first(json_member(root, "maps")), "fileName") != NULL ||
+        json_member(json_first(json_member(root, "patterns")), "regexp") != NULL) {
+        return "world";
+    }
     if (has_type(root, "map") || (has_tile_size && json_member(root, "layers") != NULL)) {
         return "map";
     }
     return has_type(root, "tileset") || has_tile_size ? "tileset" : NULL;
 }
 
-static const json_t *read_either_syntax(tiled_t *tiled, const char *path, place_t named_at) {
-    bytes_t file;
+const json_t *tiled_parse(tiled_t *tiled, const char *path, bytes_t file) {
     bytes_t text;
-    if (!job_read(tiled->job, path, named_at, JSON_MOST_BYTES, &file) ||
-        !decode_text(tiled->job, path, file, &text)) {
+    if (!decode_text(tiled->job, path, file, &text)) {
         return NULL;
     }
     return xml_looks_like(text) ? tiled_from_xml(&tiled->intake, path, text)
@@ -55,7 +58,10 @@ tiled_file_t tiled_open(tiled_t *tiled, const tiled_file_t *from, const json_t *
     const size_t index = map_add(tiled->arena, &tiled->file_indices,
                                  tiled_identity(tiled, from, source), tiled->files.count);
     if (index == tiled->files.count) {
-        const tiled_file_t opened = {read_either_syntax(tiled, path, json_place(source)),
+        bytes_t bytes;
+        const bool is_read =
+            job_read(tiled->job, path, json_place(source), JSON_MOST_BYTES, &bytes);
+        const tiled_file_t opened = {is_read ? tiled_parse(tiled, path, bytes) : NULL,
                                      path_folder(tiled->arena, relative)};
         *LIST_PUSH(tiled->arena, &tiled->files) = opened;
     }

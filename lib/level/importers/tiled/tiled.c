@@ -313,27 +313,50 @@ static bool recognises(const level_source_t *source) {
     return source->json != NULL ? tiled_kind(source->json) != NULL : xml_looks_like(source->text);
 }
 
-static void run(job_t *job, const level_source_t *source, level_list_t *levels) {
-    tiled_t tiled = {.intake = intake_begin(job),
+static tiled_t begin(job_t *job, const char *path) {
+    return (tiled_t){.intake = intake_begin(job),
                      .job = job,
                      .arena = &job->arena,
-                     .map_folder = path_folder(&job->arena, source->path),
+                     .map_folder = path_folder(&job->arena, path),
                      .scratch_gids = {.arena = &job->arena}};
-    tiled_file_t map = {source->json, ""};
+}
+
+level_t *tiled_import_map(job_t *job, const char *path, bytes_t file, place_t named_at,
+                          level_list_t *levels) {
+    tiled_t tiled = begin(job, path);
+    const tiled_file_t map = {tiled_parse(&tiled, path, file), ""};
     if (map.root == NULL) {
-        map.root = tiled_from_xml(&tiled.intake, source->path, source->text);
+        return NULL;
     }
-    if (map.root == NULL) {
-        return;
-    }
-    if (!text_equal(tiled_kind(map.root), "map")) {
-        job_error(job, json_place(map.root),
-                  "this is a Tiled %s, and not a map; name the map that uses it",
-                  tiled_kind(map.root));
-        return;
+    const char *kind = tiled_kind(map.root);
+    if (kind == NULL || !text_equal(kind, "map")) {
+        job_error(job, named_at, "'%s' is not a Tiled map", path);
+        return NULL;
     }
     tiled.level = LIST_PUSH(&job->arena, levels);
     read_map(&tiled, &map);
+    return tiled.level;
+}
+
+static void run(job_t *job, const level_source_t *source, level_list_t *levels) {
+    tiled_t tiled = begin(job, source->path);
+    tiled_file_t file = {source->json, ""};
+    if (file.root == NULL) {
+        file.root = tiled_from_xml(&tiled.intake, source->path, source->text);
+    }
+    if (file.root == NULL) {
+        return;
+    }
+    const char *kind = tiled_kind(file.root);
+    if (text_equal(kind, "map")) {
+        tiled.level = LIST_PUSH(&job->arena, levels);
+        read_map(&tiled, &file);
+    } else if (text_equal(kind, "world")) {
+        tiled_read_world(&tiled, file.root, source->wanted, levels);
+    } else {
+        job_error(job, json_place(file.root),
+                  "this is a Tiled %s, and not a map; name the map that uses it", kind);
+    }
 }
 
 const level_importer_t tiled_importer = {"Tiled", recognises, run};

@@ -1,6 +1,6 @@
 /* What the files of the Tiled importer share.
  *
- * tiled_xml.c gives an XML file the shape that Tiled's JSON has, so that the rest reads one syntax.
+ * xml.c gives an XML file the shape that Tiled's JSON has, so that the rest reads one syntax.
  * Tilesets, tiles and templates are read once, into the records below, and objects inherit from
  * those. Until the last object is known, a reference holds Tiled's object id in place of an index.
  */
@@ -96,7 +96,21 @@ typedef struct tiled {
     buffer_t scratch_gids;
 } tiled_t;
 
-/* tiled_files.c */
+/* tiled.c */
+
+/* Adds the map in `file` to `levels`, and gives it; or NULL after an error. */
+level_t *tiled_import_map(job_t *job, const char *path, bytes_t file, place_t named_at,
+                          level_list_t *levels);
+
+/* world.c */
+
+/* Adds a level for each map. `wanted` is as in level_source_t. */
+void tiled_read_world(tiled_t *tiled, const json_t *root, const char *wanted, level_list_t *levels);
+
+/* files.c */
+
+/* XML or JSON. NULL after an error. */
+const json_t *tiled_parse(tiled_t *tiled, const char *path, bytes_t file);
 
 /* One text for all the ways to name a file. `source` is the member of `from` that names it. */
 const char *tiled_identity(tiled_t *tiled, const tiled_file_t *from, const json_t *source);
@@ -106,18 +120,18 @@ const char *tiled_identity(tiled_t *tiled, const tiled_file_t *from, const json_
 tiled_file_t tiled_open(tiled_t *tiled, const tiled_file_t *from, const json_t *source,
                         const char *kind);
 
-/* "map", "tileset" or "template"; or NULL if it is none of Tiled's. */
+/* "map", "world", "tileset" or "template"; or NULL if it is none of Tiled's. */
 const char *tiled_kind(const json_t *root);
 
 /* The path of a record's picture as seen from the map's folder, or "". */
 const char *tiled_image(tiled_t *tiled, const tiled_file_t *file, const json_t *record);
 
-/* tiled_xml.c */
+/* xml.c */
 
 /* NULL after an error. */
 const json_t *tiled_from_xml(intake_t *intake, const char *path, bytes_t text);
 
-/* tiled_properties.c */
+/* properties.c */
 
 /* Those of any record. */
 tiled_properties_t tiled_properties(tiled_t *tiled, const tiled_file_t *file, const json_t *record);
@@ -137,7 +151,7 @@ void tiled_add_properties(tiled_t *tiled, tiled_properties_t properties, const c
 /* `class`, or `type` as every version but 1.9 calls it in objects and tiles; or "". */
 const char *tiled_class(tiled_t *tiled, const json_t *record);
 
-/* tiled_tilesets.c */
+/* tilesets.c */
 
 void tiled_read_tilesets(tiled_t *tiled, const tiled_file_t *map);
 
@@ -149,7 +163,7 @@ const tiled_tileset_t *tiled_template_tileset(tiled_t *tiled, const tiled_file_t
 /* NULL if there is none. `number` is a GID without its flips. */
 const tiled_tileset_t *tiled_tileset_of(const tiled_t *tiled, uint32_t number);
 
-/* tiled_tiles.c */
+/* tiles.c */
 
 /* Fills in tileset->tiles. */
 void tiled_read_tiles(tiled_t *tiled, tiled_tileset_t *tileset);
@@ -160,7 +174,7 @@ const tiled_tile_t *tiled_tile_of(const tiled_tileset_t *tileset, uint32_t numbe
 /* Gives tileset->result each tile's settings and attributes. It may add tilesets. */
 void tiled_describe_tiles(tiled_t *tiled, tiled_tileset_t *tileset);
 
-/* tiled_objects.c */
+/* objects.c */
 
 tiled_object_t tiled_read_object(tiled_t *tiled, const tiled_file_t *file, const json_t *record);
 
@@ -171,12 +185,12 @@ void tiled_describe_object(tiled_t *tiled, const tiled_object_t *object, const c
 /* Adds an entity to the level's last layer. */
 void tiled_add_entity(tiled_t *tiled, const tiled_object_t *object);
 
-/* tiled_references.c */
+/* references.c */
 
 /* Turns the object id in every reference of the level into an entity's index. */
 void tiled_resolve_references(tiled_t *tiled);
 
-/* tiled_cells.c */
+/* cells.c */
 
 /* Gives a tile layer its size and cells. */
 void tiled_read_cells(tiled_t *tiled, const json_t *record, level_layer_t *layer);
@@ -184,7 +198,7 @@ void tiled_read_cells(tiled_t *tiled, const json_t *record, level_layer_t *layer
 /* KILN_FLIP_... */
 uint8_t tiled_flips(uint32_t gid);
 
-/* tiled_data.c */
+/* data.c */
 
 /* The `count` GIDs in `data`, which is the layer's own or a chunk's. They hold until the next call.
  * NULL after an error. */

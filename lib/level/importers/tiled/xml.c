@@ -263,7 +263,7 @@ const json_t *tiled_from_xml(intake_t *intake, const char *path, bytes_t text) {
     const place_t place = {path, element->line, element->column, NULL};
     json_t *root = json_new_root(intake->arena, place);
     json_add_string(intake->arena, root, "type", place, element->name);
-    if (tiled_kind(root) == NULL) {
+    if (tiled_kind(root) == NULL || text_equal(element->name, "world")) {
         job_error(intake->job, place, "the XML starts with <%.40s>, and so is not Tiled's",
                   element->name);
         return NULL;
