@@ -19,6 +19,7 @@ enum {
 #define WARNINGS(WARNING) \
     /* Reading pictures */ \
     WARNING(GIF_TRAILER, AREA_PICTURE, "gif-trailer", "an animated GIF with no trailer, which may have lost frames") \
+    WARNING(PICTURE_FLAW, AREA_PICTURE, "picture-flaw", "something amiss in a picture or palette file, which was passed over") \
     \
     /* Textures */ \
     WARNING(LOAD_BLOCK, AREA_TEXTURE, "load-block", "an N64 tile of a size that one LOAD_BLOCK gets wrong") \
