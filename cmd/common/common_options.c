@@ -26,12 +26,19 @@ static const char *silence_warning(arena_t *arena, const char *text, void *field
 static const option_t output_options[] = {
     {"-t", "--target", NULL, "the machine to build for", OPTION_CHOICE, FIELD(call.target),
      .minimum = TARGET_N64, .choice_at = target_name},
-    {"-o", "--output", "OUT", "the file to write", OPTION_PATH, FIELD(call.output)},
+    {"-o", "--output", "OUT", "the file to write, or a folder to write it in", OPTION_PATH,
+     FIELD(call.output)},
 };
+
+static const char *const depfile_readers[] = {
+    [DEPFILE_FOR_BOTH] = "both", [DEPFILE_FOR_MAKE] = "make", [DEPFILE_FOR_NINJA] = "ninja", NULL};
 
 static const option_t running_options[] = {
     {"-MF", NULL, "DEPFILE", "write the files that were read, as a rule for make or Ninja",
-     OPTION_PATH, FIELD(depfile)},
+     OPTION_PATH, FIELD(call.depfile)},
+    {NULL, "--depfile-for", NULL,
+     "write that rule for one of the two, more exactly (default: both)", OPTION_CHOICE,
+     FIELD(depfile_reader), .choices = depfile_readers},
     {"-j", "--jobs", "N", "use at most N threads; the bytes are the same (default: every core)",
      OPTION_INTEGER, FIELD(threads), .minimum = 1, .maximum = 4096},
     {NULL, "--watch", NULL, "stay running, and build again whenever an input changes", OPTION_FLAG,

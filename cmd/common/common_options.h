@@ -2,6 +2,7 @@
 #ifndef COMMON_COMMON_OPTIONS_H
 #define COMMON_COMMON_OPTIONS_H
 
+#include "base/depfile.h"
 #include "common/tool.h"
 
 typedef enum description {
@@ -12,7 +13,7 @@ typedef enum description {
 
 typedef struct common_values {
     tool_call_t call;
-    const char *depfile;
+    depfile_reader_t depfile_reader;
     uint32_t threads;
     job_settings_t job;
     description_t describe;

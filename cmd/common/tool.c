@@ -4,6 +4,8 @@
 
 #include "base/commit.h"
 #include "base/depfile.h"
+#include "base/output.h"
+#include "base/path.h"
 #include "common/common_options.h"
 #include "common/help.h"
 #include "common/manual.h"
@@ -104,9 +106,12 @@ static void parse_and_run(job_t *job, void *context) {
     invocation->watch = common.watch;
     job->threads = common.threads;
     job->settings = common.job;
+    if (output_is_folder(common.call.output) && !path_names_folder(common.call.output)) {
+        common.call.output = text_format(&job->arena, "%s/", common.call.output);
+    }
     tool->run(job, &common.call);
-    if (common.depfile != NULL && job_ok(job)) {
-        depfile_output(job, common.depfile);
+    if (common.call.depfile != NULL && job_ok(job)) {
+        depfile_output_for(job, common.call.depfile, common.depfile_reader);
     }
 }
 

@@ -12,8 +12,9 @@
 
 /* The command line, parsed. */
 typedef struct tool_call {
-    target_t target;    /* TARGET_NONE if -t was not given */
-    const char *output; /* NULL if -o was not given */
+    target_t target;     /* TARGET_NONE if -t was not given */
+    const char *output;  /* NULL if -o was not given; a folder always ends in a separator */
+    const char *depfile; /* NULL if -MF was not given; tool_main() writes it */
     text_list_t operands;
     const void *settings; /* the tool's own struct, filled in by its options */
 } tool_call_t;

@@ -1,26 +1,5 @@
-#include "base/kiln_file.h"
 #include "common/tool.h"
 #include "dump/dump.h"
-
-/* Those that guess from the content come last. */
-static const dumper_t *const dumpers[] = {
-    /* Levels */
-    &level_dumper,
-    &classic_dumper,
-
-    /* Terrain */
-    &terrain_dumper,
-
-    /* Packs */
-    &pack_dumper,
-
-    /* Textures */
-    &texture_dumper,
-    &tpl_dumper,
-    &sprite_dumper,
-
-    NULL,
-};
 
 #define FIELD(name) .offset = offsetof(dump_settings_t, name)
 
@@ -37,47 +16,6 @@ static const option_t options[] = {
      OPTION_PATHS, FIELD(entities)},
 };
 
-static const dumper_t *find_dumper(job_t *job, dump_t *dump) {
-    uint8_t kind = 0;
-    if (kiln_file_has_magic(dump->file)) {
-        const bytes_t stored = dump->file;
-        if (!kiln_file_check(job, dump->path,
-                             kiln_file_to_host(&job->arena, stored, &dump->file))) {
-            return NULL;
-        }
-        kind = stored.data[offsetof(kiln_header, kind)];
-        dump->byte_order = stored.data[offsetof(kiln_header, byte_order)];
-    }
-    for (const dumper_t *const *row = dumpers; *row != NULL; row++) {
-        if ((*row)->kind == kind && (kind != 0 || (*row)->recognises(dump->path, dump->file))) {
-            return *row;
-        }
-    }
-    job_error(job, IN_FILE(dump->path),
-              "this is not a level, texture, terrain or pack that this version of Kiln writes");
-    return NULL;
-}
-
-static bool options_suit(job_t *job, const dump_t *dump, const dumper_t *dumper) {
-    const struct {
-        bool given;
-        uint32_t flag;
-        const char *name;
-    } uses[] = {
-        {dump->settings->png != NULL, DUMP_PNG, "--png"},
-        {dump->settings->heights != NULL, DUMP_HEIGHTS, "--heights"},
-        {dump->settings->extract != NULL, DUMP_EXTRACT, "--extract"},
-        {dump->settings->entities.count != 0, DUMP_ENTITIES, "--entities"},
-    };
-    for (size_t i = 0; i < COUNT_OF(uses); i++) {
-        if (uses[i].given && (dumper->options & uses[i].flag) == 0) {
-            job_error(job, IN_FILE(dump->path), "this is %s, to which %s does not apply",
-                      dumper->noun, uses[i].name);
-        }
-    }
-    return job_ok(job);
-}
-
 static void run(job_t *job, const tool_call_t *call) {
     if (!tool_needs_operand(job, call, "a file to show")) {
         return;
@@ -87,13 +25,7 @@ static void run(job_t *job, const tool_call_t *call) {
         return;
     }
     buffer_t out = {.arena = &job->arena};
-    dump_t dump = {.path = call->operands.items[0], .settings = call->settings, .out = &out};
-    if (!job_read(job, dump.path, NOWHERE, KILN_FILE_MOST_BYTES, &dump.file)) {
-        return;
-    }
-    const dumper_t *dumper = find_dumper(job, &dump);
-    if (dumper != NULL && options_suit(job, &dump, dumper)) {
-        dumper->run(job, &dump);
+    if (dump_file(job, call->operands.items[0], call->settings, &out)) {
         job_output(job, "-", buffer_bytes(&out), 0);
     }
 }

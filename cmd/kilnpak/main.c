@@ -1,5 +1,7 @@
 #include <string.h>
 
+#include "base/output.h"
+#include "base/path.h"
 #include "common/tool.h"
 #include "pack/pack.h"
 
@@ -32,22 +34,39 @@ static const option_t options[] = {
      OPTION_CUSTOM, FIELD(budget), .parse = parse_size},
     {NULL, "--root", "DIR", "name entries by their path from here (default: the path as given)",
      OPTION_PATH, FIELD(root)},
-    {NULL, "--symbol", "NAME", "the array in a .c or .s output (default: OUT's name and _pak)",
+    {NULL, "--symbol", "NAME", "the array in a .c or .S output (default: OUT's name and _pak)",
      OPTION_TEXT, FIELD(symbol)},
 };
 
+/* After the one file or folder that it holds. */
+static const char *name_for(arena_t *arena, const char *operand) {
+    const char *tidy = path_tidy(arena, operand);
+    const bool is_dots = text_equal(tidy, ".") || text_equal(path_name(tidy), "..");
+    return path_stem(arena, is_dots ? os_real_path(arena, tidy) : tidy);
+}
+
 static void run(job_t *job, const tool_call_t *call) {
-    if (tool_needs_target(job, call) && tool_needs_output(job, call) &&
-        tool_needs_operand(job, call, "the files or folders to pack")) {
-        pack_options_t settings = *(const pack_options_t *)call->settings;
-        settings.target = call->target;
-        pack_compile(job, &settings, &call->operands, call->output);
+    if (!tool_needs_target(job, call) || !tool_needs_output(job, call) ||
+        !tool_needs_operand(job, call, "the files or folders to pack")) {
+        return;
     }
+    if (output_is_folder(call->output) && call->operands.count > 1) {
+        job_usage_error(job, "a pack of %zu files or folders needs a name; give -o %sNAME.pak",
+                        call->operands.count, call->output);
+        return;
+    }
+    const output_place_t output = output_place(
+        &job->arena, call->output, name_for(&job->arena, call->operands.items[0]), ".pak");
+    pack_options_t settings = *(const pack_options_t *)call->settings;
+    settings.target = call->target;
+    settings.depfile = call->depfile;
+    settings.output_flags = output.flags;
+    pack_compile(job, &settings, &call->operands, output.path);
 }
 
 int main(int argc, char **argv) {
     static const char *const usages[] = {
-        "-t TARGET [OPTION]... -o OUT.pak|OUT.c|OUT.s FILE|FOLDER...", NULL};
+        "-t TARGET [OPTION]... -o OUT.pak|OUT.c|OUT.S FILE|FOLDER...", NULL};
     static const tool_t tool = {
         .name = "kilnpak",
         .summary = "put files into one pack, to read from a cartridge or to link into a game",

@@ -1,9 +1,7 @@
-#include <string.h>
-
+#include "base/output.h"
 #include "base/parallel.h"
-#include "base/path.h"
 #include "common/tool.h"
-#include "level/compile.h"
+#include "level/batch.h"
 #include "level/preview/preview.h"
 
 typedef struct settings {
@@ -63,51 +61,26 @@ static const option_t options[] = {
      OPTION_CUSTOM, FIELD(preview.texel_bits), .parse = parse_texel_bits},
 };
 
-static bool is_folder(const char *path) {
-    return path_names_folder(path) || os_file_info(path).kind == OS_FOLDER;
-}
-
-static bool writes_into_folder(const tool_call_t *call) {
-    return is_folder(call->output);
-}
-
-/* A level's name comes from its file, and must not lead out of the folder. */
-static const char *file_name_for(arena_t *arena, const char *name, const char *extension) {
-    buffer_t safe = {.arena = arena};
-    for (const uint8_t *at = (const uint8_t *)name; *at != 0; at++) {
-        buffer_add_u8(&safe, *at < ' ' || strchr("/\\:", *at) != NULL ? '_' : *at);
-    }
-    buffer_add_text(&safe, extension);
-    return buffer_text(&safe);
-}
-
-/* Gives a path that names a folder the level's name. */
-static void name_companion(arena_t *arena, const char **path, const char *name,
-                           const char *extension, uint32_t *flags) {
-    if (*path != NULL && is_folder(*path)) {
-        *path = path_join(arena, *path, file_name_for(arena, name, extension));
-        *flags |= OUTPUT_CREATE_FOLDERS;
-    }
-}
-
 static void compile_level(job_t *job, const tool_call_t *call, const level_options_t *chosen,
                           level_t *level, const char *name) {
     bytes_t file;
     if (!level_compile(job, level, chosen, &file)) {
         return;
     }
-    const bool in_folder = writes_into_folder(call);
-    const char *path =
-        in_folder ? path_join(&job->arena, call->output, file_name_for(&job->arena, name, ".lvl"))
-                  : call->output;
-    job_output(job, path, file, in_folder ? OUTPUT_CREATE_FOLDERS : 0);
-    job_note(job, IN_FILE(path), "%zu layers, %zu cells and %zu entities in %zu bytes",
+    arena_t *arena = &job->arena;
+    const output_place_t output = output_place(arena, call->output, name, ".lvl");
+    job_output(job, output.path, file, output.flags);
+    job_note(job, IN_FILE(output.path), "%zu layers, %zu cells and %zu entities in %zu bytes",
              level->layers.count, level->cell_count, level->entities.count, file.size);
 
     preview_options_t preview = ((const settings_t *)call->settings)->preview;
-    preview.output_flags = in_folder ? OUTPUT_CREATE_FOLDERS : 0;
-    name_companion(&job->arena, &preview.picture_path, name, ".png", &preview.output_flags);
-    name_companion(&job->arena, &preview.report_path, name, ".report.json", &preview.output_flags);
+    const output_place_t picture = output_place(arena, preview.picture_path, name, ".png");
+    const output_place_t report = output_place(arena, preview.report_path, name, ".report.json");
+    preview.picture_path = picture.path;
+    preview.report_path = report.path;
+    /* One that is named may lie in the folder of the levels, which is yet to be made. */
+    preview.picture_flags = picture.flags | (output.flags & OUTPUT_CREATE_FOLDERS);
+    preview.report_flags = report.flags | (output.flags & OUTPUT_CREATE_FOLDERS);
     level_preview(job, level, chosen, file, &preview);
 }
 
@@ -128,8 +101,8 @@ static void refuse_several(job_t *job, const char *path, const level_list_t *lev
 
 static bool companions_take_several(const tool_call_t *call) {
     const preview_options_t *preview = &((const settings_t *)call->settings)->preview;
-    return (preview->picture_path == NULL || is_folder(preview->picture_path)) &&
-           (preview->report_path == NULL || is_folder(preview->report_path));
+    return (preview->picture_path == NULL || output_is_folder(preview->picture_path)) &&
+           (preview->report_path == NULL || output_is_folder(preview->report_path));
 }
 
 typedef struct batch {
@@ -145,7 +118,7 @@ static void compile_file(job_t *job, size_t index, void *context) {
     if (!level_read(job, path, chosen, &levels)) {
         return;
     }
-    if (levels.count > 1 && !writes_into_folder(call)) {
+    if (levels.count > 1 && !output_is_folder(call->output)) {
         refuse_several(job, path, &levels);
         return;
     }
@@ -156,12 +129,10 @@ static void compile_file(job_t *job, size_t index, void *context) {
                   levels.count);
         return;
     }
-    const bool by_title = levels.count > 1 || chosen->wanted != NULL;
     for (size_t i = 0; i < levels.count; i++) {
         const arena_mark_t mark = arena_mark(&job->arena);
-        level_t *level = &levels.items[i];
-        compile_level(job, call, chosen, level,
-                      by_title ? level_title(&job->arena, level) : path_stem(&job->arena, path));
+        compile_level(job, call, chosen, &levels.items[i],
+                      level_output_name(&job->arena, path, chosen, &levels, i));
         arena_release(&job->arena, mark);
     }
 }
@@ -190,10 +161,6 @@ static bool usage_holds(job_t *job, const tool_call_t *call) {
     if (settings->header != NULL && settings->entities.count == 0) {
         return job_usage_error(job, "--header needs --entities, from which it is made");
     }
-    if (level->layout == LAYOUT_CLASSIC && settings->entities.count == 0) {
-        return job_usage_error(job, "the classic layout needs --entities, since its values carry "
-                                    "no type");
-    }
     if (settings->header != NULL && call->operands.count == 0 && call->output == NULL &&
         level->wanted == NULL) {
         return true;
@@ -202,7 +169,7 @@ static bool usage_holds(job_t *job, const tool_call_t *call) {
         !tool_needs_output(job, call)) {
         return false;
     }
-    return call->operands.count == 1 || writes_into_folder(call) ||
+    return call->operands.count == 1 || output_is_folder(call->output) ||
            job_usage_error(job, "%zu levels are named, but one output; give a folder, as -o DIR/",
                            call->operands.count);
 }
@@ -214,16 +181,8 @@ static void run(job_t *job, const tool_call_t *call) {
     }
     level_options_t chosen = settings->level;
     chosen.target = call->target;
-    if (chosen.root != NULL && os_file_info(chosen.root).kind != OS_FOLDER) {
-        job_error(job, IN_FILE(chosen.root), "--root must name a folder, and this is none");
+    if (!level_prepare(job, &chosen, &settings->entities)) {
         return;
-    }
-    if (settings->entities.count != 0) {
-        chosen.schema = schema_load(job, settings->entities.items, settings->entities.count);
-        if (chosen.schema == NULL ||
-            (chosen.layout == LAYOUT_CLASSIC && !schema_check_classic(job, chosen.schema))) {
-            return;
-        }
     }
     parallel_jobs(job, call->operands.count, compile_file, &(batch_t){call, &chosen});
     if (settings->header != NULL) {

@@ -1,5 +1,7 @@
 #include <string.h>
 
+#include "base/output.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "common/tool.h"
 #include "kiln_voxel.h"
@@ -94,7 +96,9 @@ static void run(job_t *job, const tool_call_t *call) {
     bytes_t file;
     if (check_usage(job, call, &settings->terrain) && check_preview(job, &settings->preview) &&
         terrain_compile(job, &settings->terrain, call->target, &file)) {
-        job_output(job, call->output, file, 0);
+        const char *name = path_stem(&job->arena, settings->terrain.height_path);
+        const output_place_t output = output_place(&job->arena, call->output, name, ".terrain");
+        job_output(job, output.path, file, output.flags);
         if (settings->preview.path != NULL) {
             terrain_preview(job, file, &settings->preview);
         }

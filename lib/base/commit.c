@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/kiln_file.h"
+#include "base/own_file.h"
 #include "base/path.h"
 
 typedef struct step {
@@ -25,6 +27,8 @@ typedef struct plan {
     LIST(folder_t) folders; /* to create, parents first */
     LIST(job_output_t) streams;
     map_t places, folder_paths;
+    const char *main_path; /* of the last output so far that is no companion */
+    bool depends_on_folders;
     const char *failed_path;
     os_error_t error;
 } plan_t;
@@ -38,14 +42,19 @@ static bool refuse_inputs_as_outputs(job_t *job) {
     for (size_t i = 0; i < job->inputs.count; i++) {
         map_add(&job->arena, &inputs, identity_of(&job->arena, job->inputs.items[i].info), i);
     }
+    const char *standard_input = identity_of(&job->arena, job->standard_input);
     for (size_t i = 0; i < job->outputs.count; i++) {
         const char *path = job->outputs.items[i].path;
-        const os_file_info_t info = os_file_info(path);
+        const bool is_stdout = text_equal(path, "-");
+        const os_file_info_t info =
+            is_stdout ? os_descriptor_info(OS_STANDARD_OUTPUT) : os_file_info(path);
+        const char *identity = identity_of(&job->arena, info);
         size_t input = 0;
-        if (info.kind == OS_FILE && map_find(&inputs, identity_of(&job->arena, info), &input)) {
-            job_error(job, IN_FILE(path),
+        const bool is_named = map_find(&inputs, identity, &input);
+        if (info.kind == OS_FILE && (is_named || text_equal(identity, standard_input))) {
+            job_error(job, IN_FILE(is_stdout ? "<stdout>" : path),
                       "this output is also the input '%s', which it would destroy; choose another",
-                      job->inputs.items[input].path);
+                      is_named ? job->inputs.items[input].path : "<stdin>");
         }
     }
     return job_ok(job);
@@ -55,6 +64,24 @@ static bool is_unchanged(job_t *job, const job_output_t *output) {
     bytes_t old;
     return os_read_file(&job->arena, output->path, output->bytes.size, &old) == OS_OK &&
            old.size == output->bytes.size && memcmp(old.data, output->bytes.data, old.size) == 0;
+}
+
+static bool may_replace(job_t *job, const plan_t *plan, const job_output_t *output) {
+    const uint32_t unasked = OUTPUT_COMPANION | OUTPUT_UNNAMED;
+    if ((output->flags & unasked) != unasked) {
+        return true;
+    }
+    const bool has_main = plan->main_path != NULL && os_file_info(plan->main_path).kind == OS_FILE;
+    const arena_mark_t mark = arena_mark(&job->arena);
+    bytes_t old;
+    const bool is_ours =
+        os_read_file(&job->arena, output->path, KILN_FILE_MOST_BYTES, &old) == OS_OK &&
+        own_file_recognised(&job->arena, output, old, has_main);
+    arena_release(&job->arena, mark);
+    return is_ours ||
+           job_error(job, IN_FILE(output->path),
+                     "Kiln did not write this file, and would replace it with one of its "
+                     "own; move it away, or give the output another name or folder");
 }
 
 static void plan_folders(arena_t *arena, plan_t *plan, const char *place) {
@@ -75,11 +102,19 @@ static const char *hidden_name(arena_t *arena, const char *place, size_t index, 
     return path_join(arena, path_folder(arena, place), name);
 }
 
+static os_descriptor_t descriptor_for(arena_t *arena, const char *path) {
+    return text_equal(path, "-") ? OS_STANDARD_OUTPUT : os_descriptor_named(arena, path);
+}
+
 static void plan_output(job_t *job, plan_t *plan, size_t index) {
     arena_t *arena = &job->arena;
     const job_output_t *output = &job->outputs.items[index];
     const bool is_stdout = text_equal(output->path, "-");
-    const os_file_kind_t kind = is_stdout ? OS_STREAM : os_file_info(output->path).kind;
+    const bool is_open = descriptor_for(arena, output->path) != OS_NO_DESCRIPTOR;
+    const os_file_kind_t kind = is_open ? OS_STREAM : os_file_info(output->path).kind;
+    if ((output->flags & OUTPUT_COMPANION) == 0) {
+        plan->main_path = output->path;
+    }
     if (is_stdout && map_add(arena, &plan->places, output->path, index) != index) {
         job_error(job, NOWHERE, "two outputs would be mixed on standard output; give one a file");
         return;
@@ -99,6 +134,9 @@ static void plan_output(job_t *job, plan_t *plan, size_t index) {
         return;
     }
     if ((output->flags & OUTPUT_KEEP_IF_SAME) != 0 && is_unchanged(job, output)) {
+        return;
+    }
+    if (kind == OS_FILE && !may_replace(job, plan, output)) {
         return;
     }
     if ((output->flags & OUTPUT_CREATE_FOLDERS) != 0) {
@@ -182,15 +220,21 @@ static void write_files(void *context) {
     plan_t *plan = context;
     const bool written = stage(plan) && install(plan);
     tidy_up(plan, !written);
+    /* Renaming moved the time of the folder, which a depfile may name. No output may be older. */
+    for (size_t i = 0; written && plan->depends_on_folders && i < plan->steps.count; i++) {
+        os_touch(plan->steps.items[i].place);
+    }
 }
 
 /* These go first, and can be interrupted: a pipe may block, and cannot be undone. */
-static bool write_streams(plan_t *plan) {
+static bool write_streams(arena_t *arena, plan_t *plan) {
     for (size_t i = 0; i < plan->streams.count; i++) {
         const job_output_t *stream = &plan->streams.items[i];
-        const bool is_stdout = text_equal(stream->path, "-");
-        if (!succeeded(plan, is_stdout ? "<stdout>" : stream->path,
-                       os_write_stream(is_stdout ? NULL : stream->path, stream->bytes))) {
+        const os_descriptor_t descriptor = descriptor_for(arena, stream->path);
+        if (!succeeded(plan, text_equal(stream->path, "-") ? "<stdout>" : stream->path,
+                       descriptor != OS_NO_DESCRIPTOR
+                           ? os_write_descriptor(descriptor, stream->bytes)
+                           : os_write_stream(stream->path, stream->bytes))) {
             return false;
         }
     }
@@ -202,10 +246,13 @@ bool job_commit(job_t *job) {
         return false;
     }
     plan_t plan = {0};
+    for (size_t i = 0; i < job->inputs.count; i++) {
+        plan.depends_on_folders |= job->inputs.items[i].info.kind != OS_FILE;
+    }
     for (size_t i = 0; i < job->outputs.count; i++) {
         plan_output(job, &plan, i);
     }
-    if (job_ok(job) && write_streams(&plan)) {
+    if (job_ok(job) && write_streams(&job->arena, &plan)) {
         os_uninterrupted(write_files, &plan);
     }
     if (plan.error != OS_OK) {

@@ -9,7 +9,8 @@
 
 #include "base/job.h"
 
-/* Writes nothing if the job has an error, an output is also an input, or two share a path. */
+/* Writes nothing if the job has an error, an output is also an input, two share a path, or a
+ * companion that the user did not name would replace a file that is not Kiln's. */
 bool job_commit(job_t *job);
 
 #endif

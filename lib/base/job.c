@@ -126,15 +126,36 @@ void job_progress(const job_t *job, size_t done, size_t total) {
 
 static void add_input(job_t *job, job_input_t input) {
     const size_t index = job->inputs.count;
-    if (map_add(&job->results, &job->input_indices, input.path, index) == index) {
+    const size_t first = map_add(&job->results, &job->input_indices, input.path, index);
+    if (first == index) {
         *LIST_PUSH(&job->results, &job->inputs) = input;
+    } else if (!input.is_unlikely) {
+        job->inputs.items[first].is_unlikely = false;
     }
 }
 
 void job_depend(job_t *job, const char *path) {
     const os_file_info_t info = os_file_info(path);
     const uint64_t digest = info.kind == OS_FOLDER ? os_folder_digest(path) : 0;
-    add_input(job, (job_input_t){text_copy(&job->results, path), info, digest});
+    add_input(job, (job_input_t){text_copy(&job->results, path), info, digest, false});
+}
+
+void job_depend_on_absent(job_t *job, const char *path, absence_t absence) {
+    /* A folder or a pipe of that name stands in the file's way, and must not pass for its coming.
+     */
+    const os_file_kind_t kind = os_file_info(path).kind;
+    if (kind == OS_MISSING || kind == OS_FILE) {
+        add_input(job, (job_input_t){.path = text_copy(&job->results, path),
+                                     .is_unlikely = absence == ABSENT_POSSIBLE});
+    }
+}
+
+bool job_look_for(job_t *job, const char *path) {
+    const os_file_kind_t kind = os_file_info(path).kind;
+    if (kind == OS_MISSING) {
+        job_depend_on_absent(job, path, ABSENT_AWAITED);
+    }
+    return kind == OS_FILE;
 }
 
 /* A folder is judged by its names, since its time also moves when an output is written there. */
@@ -144,8 +165,11 @@ static bool has_changed(const job_input_t *input) {
     if (now.kind != then.kind || now.inode != then.inode) {
         return true;
     }
-    return now.kind == OS_FOLDER ? os_folder_digest(input->path) != input->folder_digest
-                                 : now.size != then.size || now.changed_ns != then.changed_ns;
+    if (now.kind == OS_FOLDER) {
+        return os_folder_digest(input->path) != input->folder_digest;
+    }
+    return now.size != then.size || now.changed_ns != then.changed_ns ||
+           now.touched_ns != then.touched_ns;
 }
 
 bool job_inputs_changed(const job_t *job) {
@@ -166,7 +190,9 @@ static bool cannot_read(job_t *job, const char *path, place_t named_at, const ch
 
 bool job_read(job_t *job, const char *path, place_t named_at, size_t limit, bytes_t *contents) {
     const bool is_stdin = text_equal(path, "-") && named_at.file == NULL;
-    if (!is_stdin) {
+    if (is_stdin) {
+        job->standard_input = os_descriptor_info(OS_STANDARD_INPUT);
+    } else {
         job_depend(job, path);
     }
     /* A level could otherwise name a pipe or a terminal, and stall the build. */
@@ -212,6 +238,9 @@ void job_absorb(job_t *job, job_t *part) {
     }
     for (size_t i = 0; i < part->outputs.count; i++) {
         *LIST_PUSH(&job->results, &job->outputs) = part->outputs.items[i];
+    }
+    if (part->standard_input.kind != OS_MISSING) {
+        job->standard_input = part->standard_input;
     }
     job->error_count = errors_before + part->error_count;
     job->unlisted_count += part->unlisted_count;

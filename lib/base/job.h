@@ -38,13 +38,15 @@ typedef struct job_input {
     const char *path;
     os_file_info_t info; /* from just before it was read */
     uint64_t folder_digest;
+    bool is_unlikely; /* absent, and ABSENT_POSSIBLE */
 } job_input_t;
 
 /* Flags of an output. */
 enum {
-    OUTPUT_COMPANION = 1,     /* a preview, report or the like: not the depfile's target */
-    OUTPUT_KEEP_IF_SAME = 2,  /* an equal file stays untouched, so that make rebuilds nothing */
-    OUTPUT_CREATE_FOLDERS = 4 /* as under `-o DIR/` */
+    OUTPUT_COMPANION = 1,      /* a preview, report or the like: not the depfile's target */
+    OUTPUT_KEEP_IF_SAME = 2,   /* an equal file stays untouched, so that make rebuilds nothing */
+    OUTPUT_CREATE_FOLDERS = 4, /* as under `-o DIR/` */
+    OUTPUT_UNNAMED = 8 /* we chose its name: a companion then replaces only a file of Kiln's */
 };
 
 typedef struct job_output {
@@ -76,6 +78,7 @@ typedef struct job {
     LIST(job_input_t) inputs;
     LIST(job_output_t) outputs;
     map_t input_indices;
+    os_file_info_t standard_input; /* if it was read */
     size_t error_count;
     size_t unlisted_count; /* warnings and errors past JOB_MOST_DIAGNOSTICS */
     bool bad_usage;        /* the command line is at fault, and not the input */
@@ -109,6 +112,18 @@ bool job_read(job_t *job, const char *path, place_t named_at, size_t limit, byte
 
 /* Records a file or folder that the result depends on, without reading it. */
 void job_depend(job_t *job, const char *path);
+
+typedef enum absence {
+    ABSENT_AWAITED, /* the file is lacking, and this is where the user would put it */
+    ABSENT_POSSIBLE /* a long shot, or the file was found elsewhere */
+} absence_t;
+
+/* Records that the result would differ if there were a file at `path`. --watch and a depfile for
+ * make look out for each; other depfiles can only name its folder, and do so if it is awaited. */
+void job_depend_on_absent(job_t *job, const char *path, absence_t absence);
+
+/* Whether there is an ordinary file at `path`. If there is nothing, it is recorded as awaited. */
+bool job_look_for(job_t *job, const char *path);
 
 /* Whether any of those files or folders is no longer as the job found it. */
 bool job_inputs_changed(const job_t *job);

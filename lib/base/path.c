@@ -80,3 +80,47 @@ const char *path_with_slashes(arena_t *arena, const char *path) {
     }
     return copy;
 }
+
+/* The length of "/", "//" (a Windows share) or "C:/". */
+static size_t root_length(const char *path) {
+    if (!path_is_absolute(path)) {
+        return 0;
+    }
+    return !is_separator(path[0]) ? 3U : 1U + is_separator(path[1]);
+}
+
+static const char *clean_path(arena_t *arena, const char *from, bool folds_parents) {
+    char *clean = arena_alloc(arena, strlen(from) + 2, 1);
+    const size_t root = root_length(from);
+    memcpy(clean, from, root);
+    size_t size = root;
+    size_t fixed = root; /* ".." can remove nothing before this */
+    for (from += root; *from != '\0'; from += is_separator(*from)) {
+        size_t length = 0;
+        while (from[length] != '\0' && !is_separator(from[length])) {
+            length++;
+        }
+        const bool is_parent = length == 2 && text_starts_with(from, "..");
+        if (is_parent && folds_parents && size > fixed) {
+            do {
+                size--;
+            } while (size > fixed && clean[size - 1] != '/');
+        } else if (length > 1 || (length == 1 && *from != '.')) {
+            memcpy(clean + size, from, length);
+            size += length;
+            clean[size++] = '/';
+            fixed = is_parent ? size : fixed;
+        }
+        from += length;
+    }
+    clean[size > root ? size - 1 : size] = '\0';
+    return size != 0 ? clean : ".";
+}
+
+const char *path_tidy(arena_t *arena, const char *path) {
+    return clean_path(arena, path, false);
+}
+
+const char *path_normalise(arena_t *arena, const char *path) {
+    return clean_path(arena, path, true);
+}

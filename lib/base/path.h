@@ -26,6 +26,14 @@ const char *path_join(arena_t *arena, const char *folder, const char *path);
 /* What follows `folder` in `path`, or NULL if it is not under it. Both are real paths. */
 const char *path_within(const char *folder, const char *path);
 
+/* Without empty parts, "." parts or a final slash; "." if nothing is left. It names the same file.
+ */
+const char *path_tidy(arena_t *arena, const char *path);
+
+/* The same, with each ".." taking away the part before it, as editors read the paths in their
+ * files. After a symbolic link that is another file than the system would find. */
+const char *path_normalise(arena_t *arena, const char *path);
+
 /* For paths found inside a file, which an editor on Windows writes with backslashes. */
 const char *path_with_slashes(arena_t *arena, const char *path);
 

@@ -1,4 +1,4 @@
-/* Each kind of file has a dumper: one source file here, and one row in main.c. */
+/* Each kind of file has a dumper: one source file here, and one row in dump.c. */
 #ifndef DUMP_DUMP_H
 #define DUMP_DUMP_H
 
@@ -9,6 +9,10 @@ typedef struct dump_settings {
     const char *png, *heights, *extract;
     text_list_t entities;
 } dump_settings_t;
+
+/* Reads a file of any kind, adds its summary or JSON to `out`, and queues what `settings` ask for.
+ */
+bool dump_file(job_t *job, const char *path, const dump_settings_t *settings, buffer_t *out);
 
 /* The options that only some kinds have a use for. */
 enum {

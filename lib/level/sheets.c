@@ -10,15 +10,42 @@ enum {
     MOST_PARENTS = 16
 };
 
-static const char *find_in(arena_t *arena, const char *folder, const char *image) {
-    const char *path = path_join(arena, folder, image);
+typedef struct miss {
+    const char *path;
+    bool is_likely;
+} miss_t;
+
+typedef struct search {
+    arena_t *arena;
+    const char *image;
+    LIST(miss_t) misses;
+} search_t;
+
+static bool is_there(search_t *search, const char *path, bool is_likely) {
+    const bool found = os_file_info(path).kind == OS_FILE;
+    if (!found) {
+        *LIST_PUSH(search->arena, &search->misses) = (miss_t){path, is_likely};
+    }
+    return found;
+}
+
+static const char *find_in(search_t *search, const char *folder, bool is_likely) {
+    const char *path = path_join(search->arena, folder, search->image);
     if (path_has_extension(path, ".qoi")) {
-        const char *png = path_with_extension(arena, path, ".png");
-        if (os_file_info(png).kind == OS_FILE) {
+        const char *png = path_with_extension(search->arena, path, ".png");
+        if (is_there(search, png, is_likely)) {
             return png;
         }
     }
-    return os_file_info(path).kind == OS_FILE ? path : NULL;
+    return is_there(search, path, is_likely) ? path : NULL;
+}
+
+/* Whether `folder` has the first folder of the image's path, as the project's root would. */
+static bool looks_like_root(const search_t *search, const char *folder) {
+    const char *image = path_tidy(search->arena, search->image);
+    const char *first = arena_copy(search->arena, image, strcspn(image, "/"));
+    return *first != '\0' && !text_equal(first, "..") &&
+           os_file_info(path_join(search->arena, folder, first)).kind == OS_FOLDER;
 }
 
 /* A relative path stays so, since it goes into the depfile. */
@@ -30,25 +57,42 @@ static const char *parent_of(arena_t *arena, const char *folder) {
     return path_folder(arena, folder);
 }
 
-const char *sheet_find(arena_t *arena, const level_t *level, const level_tileset_t *tileset,
-                       const char *root) {
+static const char *run_search(search_t *search, const level_t *level,
+                              const level_tileset_t *tileset, const char *root) {
     if (tileset->image == NULL || *tileset->image == '\0') {
         return NULL;
     }
     const char *found = NULL;
     if (tileset->image_folder != NULL) {
-        found = find_in(arena, tileset->image_folder, tileset->image);
+        found = find_in(search, tileset->image_folder, true);
     }
     if (found == NULL && root != NULL) {
-        found = find_in(arena, root, tileset->image);
+        found = find_in(search, root, true);
     }
     if (root != NULL || tileset->image_folder != NULL || level->place.file == NULL) {
         return found;
     }
-    const char *folder = path_folder(arena, level->place.file);
+    const char *folder = path_folder(search->arena, level->place.file);
     for (uint32_t i = 0; i <= MOST_PARENTS && found == NULL; i++) {
-        found = find_in(arena, folder, tileset->image);
-        folder = parent_of(arena, folder);
+        found = find_in(search, folder, i == 0 || looks_like_root(search, folder));
+        folder = parent_of(search->arena, folder);
+    }
+    return found;
+}
+
+const char *sheet_find(arena_t *arena, const level_t *level, const level_tileset_t *tileset,
+                       const char *root) {
+    return run_search(&(search_t){.arena = arena, .image = tileset->image}, level, tileset, root);
+}
+
+const char *sheet_look_for(job_t *job, const level_t *level, const level_tileset_t *tileset,
+                           const char *root) {
+    search_t search = {.arena = &job->arena, .image = tileset->image};
+    const char *found = run_search(&search, level, tileset, root);
+    for (size_t i = 0; i < search.misses.count; i++) {
+        const miss_t *miss = &search.misses.items[i];
+        job_depend_on_absent(job, miss->path,
+                             found == NULL && miss->is_likely ? ABSENT_AWAITED : ABSENT_POSSIBLE);
     }
     return found;
 }
@@ -87,7 +131,7 @@ static void measure(job_t *job, void *context) {
 
 uint32_t sheet_tile_count(job_t *job, const level_t *level, const level_tileset_t *tileset,
                           const char *root) {
-    measurement_t sheet = {sheet_find(&job->arena, level, tileset, root), tileset->place, 0, 0};
+    measurement_t sheet = {sheet_look_for(job, level, tileset, root), tileset->place, 0, 0};
     if (sheet.path == NULL) {
         if (root != NULL && tileset->image != NULL && *tileset->image != '\0') {
             job_warning(job, WARNING_MISSING_SHEET, tileset->place,

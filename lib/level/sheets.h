@@ -16,6 +16,11 @@
 const char *sheet_find(arena_t *arena, const level_t *level, const level_tileset_t *tileset,
                        const char *root);
 
+/* The same, and records where it looked in vain, so that the sheet's coming builds the level again.
+ */
+const char *sheet_look_for(job_t *job, const level_t *level, const level_tileset_t *tileset,
+                           const char *root);
+
 /* How the tileset's editor cuts a picture of that size. */
 tile_grid_t sheet_grid(const level_tileset_t *tileset, uint32_t width, uint32_t height);
 

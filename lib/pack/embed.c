@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/escape.h"
+#include "base/c_name.h"
 #include "base/path.h"
 #include "kiln_core.h"
 
@@ -11,6 +11,10 @@
 
 bool embed_is_source(const char *output) {
     return path_has_extension(output, ".c") || path_has_extension(output, ".s");
+}
+
+bool embed_is_earlier_output(bytes_t file) {
+    return text_starts_with((const char *)file.data, GENERATED_NOTE);
 }
 
 bool embed_is_other_code(const char *output) {
@@ -23,38 +27,18 @@ bool embed_is_other_code(const char *output) {
     return false;
 }
 
-static bool starts_with_letter(const char *name) {
-    return strspn(name, "0123456789_") == 0 && *name != '\0';
-}
-
-/* C's own, and the names that the output itself uses. */
-static bool is_reserved(arena_t *arena, const char *name) {
-    static const char words[] =
-        " alignas alignof asm auto bool break case char const constexpr continue default do double"
-        " else enum extern false float for goto if inline int long main nullptr register restrict"
-        " return short signed sizeof static static_assert struct switch thread_local true typedef"
-        " typeof uint8_t union unsigned void volatile while ";
-    return strstr(words, text_format(arena, " %s ", name)) != NULL;
-}
-
 const char *embed_symbol(job_t *job, const char *given, const char *output) {
-    buffer_t name = {.arena = &job->arena};
+    arena_t *arena = &job->arena;
     if (given == NULL) {
-        escape_c_name(&name, text_format(&job->arena, "%s pak", path_stem(&job->arena, output)));
-        const char *made = buffer_text(&name);
-        /* A C name cannot start with a digit, and those that start with '_' are reserved. */
-        return starts_with_letter(made)
-                   ? made
-                   : text_format(&job->arena, "kiln%s%s", *made == '_' ? "" : "_", made);
+        return c_name_from(arena, text_format(arena, "%s pak", path_stem(arena, output)),
+                           C_NAME_OBJECT, "kiln");
     }
-    escape_c_name(&name, given);
-    if (!text_equal(buffer_text(&name), given) || !starts_with_letter(given) ||
-        is_reserved(&job->arena, given)) {
-        job_usage_error(
-            job,
-            "--symbol takes a C name of letters, digits and single underscores that is no keyword, "
-            "not '%s'",
-            given);
+    /* C++ keeps names with two underscores in a row for itself. */
+    if (!c_name_is_valid(given, C_NAME_OBJECT) || strstr(given, "__") != NULL) {
+        job_usage_error(job,
+                        "--symbol takes a C name of letters, digits and single underscores that "
+                        "starts with a letter and is no keyword, not '%s'",
+                        given);
         return NULL;
     }
     return given;
@@ -128,5 +112,5 @@ void embed_output(job_t *job, const char *output, const char *symbol, bytes_t pa
     add_declaration(&header, symbol, pack.size);
     buffer_add_text(&header, "#endif\n");
     job_output(job, path_with_extension(&job->arena, output, ".h"), buffer_bytes(&header),
-               OUTPUT_COMPANION | OUTPUT_KEEP_IF_SAME);
+               OUTPUT_COMPANION | OUTPUT_UNNAMED | OUTPUT_KEEP_IF_SAME);
 }

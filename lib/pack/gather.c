@@ -5,6 +5,7 @@
 
 #include "base/kiln_file.h"
 #include "base/path.h"
+#include "pack/embed.h"
 
 /* Far past any real tree, and where a link that leads to its own folder ends. */
 #define DEEPEST_FOLDER 32
@@ -29,21 +30,6 @@ bool pack_name_is_valid(const char *name) {
     }
 }
 
-/* Without empty and "." parts, so "" is the current folder. */
-static const char *tidy_path(arena_t *arena, const char *path) {
-    buffer_t tidy = {.arena = arena};
-    buffer_add_text(&tidy, *path == '/' ? "/" : "");
-    for (const char *separator = ""; *path != '\0'; path += strspn(path, "/")) {
-        const size_t length = strcspn(path, "/");
-        if (length != 0 && !is_dots(path, length, 1)) {
-            buffer_format(&tidy, "%s%.*s", separator, (int)length, path);
-            separator = "/";
-        }
-        path += length;
-    }
-    return buffer_text(&tidy);
-}
-
 /* NULL if there is no slash. */
 static const char *after_slash(const char *path) {
     const char *slash = strchr(path, '/');
@@ -65,7 +51,7 @@ static const char *name_under_root(job_t *job, const char *path, const char *roo
     if (text_equal(os_real_path(arena, path), real_root)) {
         return "";
     }
-    const char *tidy = tidy_path(arena, path);
+    const char *tidy = path_tidy(arena, path);
     for (const char *rest = tidy; rest != NULL; rest = after_slash(rest)) {
         const char *folder = rest != tidy ? arena_copy(arena, tidy, (size_t)(rest - tidy)) : ".";
         const char *name =
@@ -79,15 +65,48 @@ static const char *name_under_root(job_t *job, const char *path, const char *roo
 }
 
 static const char *name_as_given(arena_t *arena, const char *path) {
-    const char *tidy = tidy_path(arena, path);
-    if (*tidy == '\0' || pack_name_is_valid(tidy)) {
+    const char *tidy = path_tidy(arena, path);
+    if (pack_name_is_valid(tidy)) {
         return tidy;
     }
-    return text_equal(path_name(tidy), "..") ? "" : path_name(tidy);
+    return text_equal(tidy, ".") || text_equal(path_name(tidy), "..") ? "" : path_name(tidy);
 }
 
-static bool add_path(job_t *job, const char *path, const char *name, uint32_t depth,
-                     pack_file_list_t *files) {
+/* The files that this command writes; any may be missing. */
+typedef struct own_outputs {
+    os_file_info_t pack, header, depfile;
+} own_outputs_t;
+
+static bool is_same_file(os_file_info_t a, os_file_info_t b) {
+    return a.kind == OS_FILE && b.kind == OS_FILE && a.device == b.device && a.inode == b.inode;
+}
+
+/* It must look like one too: an asset that -o names by mistake stays an input, and so is kept. */
+static bool is_earlier_output(arena_t *arena, const own_outputs_t *own, const char *path) {
+    const os_file_info_t info = os_file_info(path);
+    const bool is_depfile = is_same_file(info, own->depfile);
+    if (!is_depfile && !is_same_file(info, own->pack) && !is_same_file(info, own->header)) {
+        return false;
+    }
+    const arena_mark_t mark = arena_mark(arena);
+    bytes_t file;
+    bool is_earlier = os_read_file(arena, path, SIZE_MAX / 2, &file) == OS_OK;
+    if (is_earlier && is_depfile) {
+        const char *text = (const char *)file.data;
+        const char *line_end = strchr(text, '\n');
+        is_earlier =
+            line_end != NULL && line_end - text > 3 && text_starts_with(line_end - 3, ": \\");
+    } else if (is_earlier) {
+        is_earlier = embed_is_earlier_output(file) ||
+                     (kiln_file_has_magic(file) && file.size >= sizeof(kiln_header) &&
+                      file.data[offsetof(kiln_header, kind)] == KILN_KIND_PACK);
+    }
+    arena_release(arena, mark);
+    return is_earlier;
+}
+
+static bool add_path(job_t *job, const own_outputs_t *own, const char *path, const char *name,
+                     uint32_t depth, pack_file_list_t *files) {
     arena_t *arena = &job->arena;
     const os_file_kind_t kind = os_file_info(path).kind;
     if (kind != OS_FOLDER) {
@@ -113,7 +132,10 @@ static bool add_path(job_t *job, const char *path, const char *name, uint32_t de
         const char *child_path = path_join(arena, path, child);
         if (*child == '.') {
             job_note(job, IN_FILE(child_path), "left out, as it is hidden; name it to pack it");
-        } else if (!add_path(job, child_path, path_join(arena, name, child), depth + 1, files)) {
+        } else if (is_earlier_output(arena, own, child_path)) {
+            job_note(job, IN_FILE(child_path), "left out, as it is this command's own output");
+        } else if (!add_path(job, own, child_path, path_join(arena, name, child), depth + 1,
+                             files)) {
             return false;
         }
     }
@@ -167,13 +189,22 @@ static bool check_total_size(job_t *job, const pack_file_list_t *files) {
     return true;
 }
 
-bool pack_gather(job_t *job, const text_list_t *paths, const char *root, pack_file_list_t *files) {
+bool pack_gather(job_t *job, const text_list_t *paths, const pack_options_t *options,
+                 const char *output, pack_file_list_t *files) {
+    const char *root = options->root;
+    own_outputs_t own = {.pack = os_file_info(output)};
+    if (embed_is_source(output)) {
+        own.header = os_file_info(path_with_extension(&job->arena, output, ".h"));
+    }
+    if (options->depfile != NULL) {
+        own.depfile = os_file_info(options->depfile);
+    }
     for (size_t i = 0; i < paths->count; i++) {
         const char *path = paths->items[i];
         const char *name =
             root != NULL ? name_under_root(job, path, root) : name_as_given(&job->arena, path);
         if (name != NULL) {
-            add_path(job, path, name, 0, files);
+            add_path(job, &own, path, name, 0, files);
         }
     }
     if (!sort_and_check_names(job, files) || !check_total_size(job, files)) {

@@ -79,17 +79,17 @@ bool pack_compile(job_t *job, const pack_options_t *options, const text_list_t *
                   const char *output) {
     const bool is_source = embed_is_source(output);
     if (!is_source && options->symbol != NULL) {
-        return job_usage_error(job, "--symbol applies only to an output that ends in .c or .s");
+        return job_usage_error(job, "--symbol applies only to an output that ends in .c or .S");
     }
     if (embed_is_other_code(output)) {
         return job_usage_error(job,
                                "a pack cannot be written as '%s'; to link one in, end the "
-                               "output in .c or .s, and its header is written beside it",
+                               "output in .c or .S, and its header is written beside it",
                                output);
     }
     const char *symbol = is_source ? embed_symbol(job, options->symbol, output) : NULL;
     pack_file_list_t files = {0};
-    if (!job_ok(job) || !pack_gather(job, paths, options->root, &files)) {
+    if (!job_ok(job) || !pack_gather(job, paths, options, output, &files)) {
         return false;
     }
     check_targets(job, &files, target_info(options->target));
@@ -101,7 +101,7 @@ bool pack_compile(job_t *job, const pack_options_t *options, const text_list_t *
     if (is_source) {
         embed_output(job, output, symbol, pack);
     } else {
-        job_output(job, output, pack, 0);
+        job_output(job, output, pack, options->output_flags);
     }
     return job_ok(job);
 }

@@ -9,11 +9,13 @@
 
 typedef struct pack_options {
     target_t target;
-    uint32_t method;    /* KILN_STORED and so on; used where it makes an entry smaller */
-    text_list_t stored; /* names or extensions of entries to store as they are, even so */
-    uint64_t budget;    /* for the unpacked entries; 0 for none */
-    const char *root;   /* that names are relative to; may be NULL */
-    const char *symbol; /* for source; NULL to make one from the output's name */
+    uint32_t method;       /* KILN_STORED and so on; used where it makes an entry smaller */
+    text_list_t stored;    /* names or extensions of entries to store as they are, even so */
+    uint64_t budget;       /* for the unpacked entries; 0 for none */
+    const char *root;      /* that names are relative to; may be NULL */
+    const char *symbol;    /* for source; NULL to make one from the output's name */
+    const char *depfile;   /* which is left out if it lies in a packed folder; may be NULL */
+    uint32_t output_flags; /* for job_output(), of a .pak */
 } pack_options_t;
 
 typedef struct pack_file {

@@ -3,9 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/endian.h"
 #include "base/kiln_file.h"
 #include "base/parallel.h"
 #include "base/path.h"
+#include "gx_tpl.h"
 #include "kiln_format_pack.h"
 #include "pack/compress.h"
 
@@ -58,6 +60,12 @@ static int compare_items(const void *a, const void *b) {
     return order != 0 ? order : (first > second) - (first < second);
 }
 
+/* libogc's TPL_OpenTPLFromMemory() turns a file's offsets into pointers where it lies, so a second
+ * opening of the same bytes fails. */
+static bool is_rewritten_in_place(bytes_t file) {
+    return file.size >= sizeof(uint32_t) && load_be32(file.data) == TPL_MAGIC;
+}
+
 static void find_equal_contents(arena_t *arena, item_t *items, size_t count) {
     item_t **sorted = ARENA_NEW(arena, item_t *, count);
     for (size_t i = 0; i < count; i++) {
@@ -65,7 +73,8 @@ static void find_equal_contents(arena_t *arena, item_t *items, size_t count) {
     }
     qsort(sorted, count, sizeof(item_t *), compare_items);
     for (size_t i = 0; i < count; i++) {
-        const bool repeats = i > 0 && compare_contents(sorted[i - 1], sorted[i]) == 0;
+        const bool repeats = i > 0 && compare_contents(sorted[i - 1], sorted[i]) == 0 &&
+                             !is_rewritten_in_place(sorted[i]->file->contents);
         sorted[i]->holder = repeats ? sorted[i - 1]->holder : sorted[i];
         if (sorted[i]->method == KILN_STORED) {
             sorted[i]->holder->method = KILN_STORED;

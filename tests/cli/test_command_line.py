@@ -13,6 +13,7 @@ from harness import BIN, SANITIZED, TESTDATA, ToolTest, main, memory_cap
 TOOLS = sorted(path.name for path in BIN.iterdir() if path.is_file())
 PACK = ("kilnpak", "-t", "pc")
 NOBODY = 65534
+EARLIER_HEADER = "/* Written by kilnpak. Do not edit. */\n"
 
 
 class Usage(ToolTest):
@@ -115,7 +116,7 @@ class NothingIsLost(ToolTest):
         def allow_4_kib():
             resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 
-        self.write("x.h", "an earlier header")
+        self.write("x.h", EARLIER_HEADER)
         self.fails(*PACK, "-o", "x.c", "a", says="x.c: error: cannot write it", preexec_fn=allow_4_kib)
         if os.path.exists("/dev/full"):
             self.fails(*PACK, "-MF", "/dev/full", "-o", "x.pak", "a", says="No space left")
@@ -137,7 +138,7 @@ class NothingIsLost(ToolTest):
     def test_a_failed_rename_undoes_those_before_it(self):
         tool, as_user = self.unprivileged_kilnpak()
         os.chmod(".", 0o1777)  # sticky: only its owner may replace x.c
-        os.chown(self.write("x.h", "an earlier header"), NOBODY, NOBODY)
+        os.chown(self.write("x.h", EARLIER_HEADER), NOBODY, NOBODY)
         self.fails(tool, "-t", "pc", "-MF", "x.d", "-o", "x.c", "a", says="x.c: error: cannot write", **as_user)
 
     def test_a_link_is_written_through(self):
@@ -151,7 +152,7 @@ class NothingIsLost(ToolTest):
         whole = (self.read("x.c"), self.read("x.h"))
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGALRM, signal.SIGUSR1):
             self.write("x.c", "old")
-            self.write("x.h", "old")
+            self.write("x.h", EARLIER_HEADER)
             process = subprocess.Popen([BIN / "kilnpak", *PACK[1:], "-j2", "-o", "x.c", "a", "b"])
             while process.poll() is None and len(os.listdir()) == 4:
                 pass  # until a hidden file shows that writing has begun

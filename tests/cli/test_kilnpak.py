@@ -203,13 +203,13 @@ class Embedding(ToolTest):
 
     def test_a_binary_pack_is_not_written_as_code(self):
         for output in ("x.h", "x.cpp", "x.o"):
-            self.fails("kilnpak", "-t", "pc", "-o", output, self.write("a", "a"), says="in .c or .s", status=2)
+            self.fails("kilnpak", "-t", "pc", "-o", output, self.write("a", "a"), says="in .c or .S", status=2)
 
     def test_bad_symbols(self):
         self.write("a", "a")
         for symbol in ("a b", "1a", "a;int b", "int"):
             self.fails("kilnpak", "-t", "gc", "--symbol", symbol, "-o", "x.c", "a", says="a C name", status=2)
-        self.fails("kilnpak", "-t", "gc", "--symbol", "a", "-o", "x.pak", "a", says=".c or .s", status=2)
+        self.fails("kilnpak", "-t", "gc", "--symbol", "a", "-o", "x.pak", "a", says=".c or .S", status=2)
 
 
 if __name__ == "__main__":

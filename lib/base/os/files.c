@@ -15,6 +15,7 @@
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
 #endif
 
 enum {
@@ -30,19 +31,51 @@ static os_error_t result_of(int status) {
     return status == 0 ? OS_OK : errno;
 }
 
+static os_file_info_t info_of(const struct stat *status) {
+    const os_file_kind_t other = S_ISDIR(status->st_mode) ? OS_FOLDER : OS_STREAM;
+    return (os_file_info_t){
+        .kind = S_ISREG(status->st_mode) ? OS_FILE : other,
+        .size = (uint64_t)status->st_size,
+        .device = (uint64_t)status->st_dev,
+        .inode = (uint64_t)status->st_ino,
+        .changed_ns = (int64_t)status->st_mtim.tv_sec * 1000000000 + status->st_mtim.tv_nsec,
+        .touched_ns = (int64_t)status->st_ctim.tv_sec * 1000000000 + status->st_ctim.tv_nsec,
+    };
+}
+
 os_file_info_t os_file_info(const char *path) {
     struct stat status;
-    if (stat(path, &status) != 0) {
-        return (os_file_info_t){.kind = OS_MISSING};
+    return stat(path, &status) == 0 ? info_of(&status) : (os_file_info_t){.kind = OS_MISSING};
+}
+
+os_file_info_t os_descriptor_info(os_descriptor_t descriptor) {
+    struct stat status;
+    return fstat(descriptor, &status) == 0 ? info_of(&status)
+                                           : (os_file_info_t){.kind = OS_MISSING};
+}
+
+static bool is_descriptor_folder(arena_t *arena, const char *folder) {
+    const char *real = os_real_path(arena, folder);
+    return text_equal(real, os_real_path(arena, "/dev/fd")) ||
+           text_equal(real, os_real_path(arena, "/proc/self/fd"));
+}
+
+os_descriptor_t os_descriptor_named(arena_t *arena, const char *path) {
+    for (uint32_t hops = 0; hops < MOST_LINK_HOPS; hops++) {
+        const char *folder = path_folder(arena, path);
+        int64_t number = 0;
+        if (text_to_integer(path_name(path), &number) && number >= 0 && number <= INT_MAX &&
+            is_descriptor_folder(arena, folder)) {
+            return (os_descriptor_t)number;
+        }
+        char target[PATH_MAX];
+        const ssize_t length = readlink(path, target, sizeof target);
+        if (length <= 0) {
+            break;
+        }
+        path = path_join(arena, folder, arena_copy(arena, target, (size_t)length));
     }
-    const os_file_kind_t other = S_ISDIR(status.st_mode) ? OS_FOLDER : OS_STREAM;
-    return (os_file_info_t){
-        .kind = S_ISREG(status.st_mode) ? OS_FILE : other,
-        .size = (uint64_t)status.st_size,
-        .device = (uint64_t)status.st_dev,
-        .inode = (uint64_t)status.st_ino,
-        .changed_ns = (int64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec,
-    };
+    return OS_NO_DESCRIPTOR;
 }
 
 bool os_is_link(const char *path) {
@@ -180,9 +213,9 @@ uint64_t os_folder_digest(const char *path) {
     return digest;
 }
 
-static os_error_t write_all(int file, bytes_t contents) {
+os_error_t os_write_descriptor(os_descriptor_t descriptor, bytes_t contents) {
     for (size_t done = 0; done < contents.size;) {
-        const ssize_t wrote = write(file, contents.data + done, contents.size - done);
+        const ssize_t wrote = write(descriptor, contents.data + done, contents.size - done);
         if (wrote < 0 && errno != EINTR) {
             return errno;
         }
@@ -193,7 +226,7 @@ static os_error_t write_all(int file, bytes_t contents) {
 
 /* Some file systems report a full disk only on closing. */
 static os_error_t write_and_close(int file, bytes_t contents) {
-    const os_error_t error = write_all(file, contents);
+    const os_error_t error = os_write_descriptor(file, contents);
     const os_error_t closing = result_of(close(file));
     return error != OS_OK ? error : closing;
 }
@@ -211,9 +244,6 @@ os_error_t os_create_file(const char *path, bytes_t contents) {
 }
 
 os_error_t os_write_stream(const char *path, bytes_t contents) {
-    if (path == NULL) {
-        return write_all(STDOUT_FILENO, contents);
-    }
     const int file = open(path, O_WRONLY);
     return file < 0 ? errno : write_and_close(file, contents);
 }
@@ -228,6 +258,10 @@ os_error_t os_link(const char *path, const char *second_name) {
 
 os_error_t os_rename(const char *from, const char *to) {
     return result_of(rename(from, to));
+}
+
+void os_touch(const char *path) {
+    (void)utimensat(AT_FDCWD, path, NULL, 0);
 }
 
 void os_remove(const char *path) {

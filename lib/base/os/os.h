@@ -28,10 +28,27 @@ typedef struct os_file_info {
     uint64_t size;
     uint64_t device, inode;
     int64_t changed_ns;
+    int64_t touched_ns; /* moves with any change, even one that sets changed_ns back */
 } os_file_info_t;
 
 /* Follows symbolic links. */
 os_file_info_t os_file_info(const char *path);
+
+/* A file that the process was started with. */
+typedef int os_descriptor_t;
+enum {
+    OS_NO_DESCRIPTOR = -1,
+    OS_STANDARD_INPUT = 0,
+    OS_STANDARD_OUTPUT = 1
+};
+
+os_file_info_t os_descriptor_info(os_descriptor_t descriptor);
+
+/* The one that a path such as /dev/stdout or /dev/fd/3 stands for, or OS_NO_DESCRIPTOR. */
+os_descriptor_t os_descriptor_named(arena_t *arena, const char *path);
+
+/* Writes where the shell left off, so that `>>` appends. */
+os_error_t os_write_descriptor(os_descriptor_t descriptor, bytes_t contents);
 
 /* Whether the last part of the path is itself a symbolic link. */
 bool os_is_link(const char *path);
@@ -51,7 +68,7 @@ uint64_t os_folder_digest(const char *path);
 /* Makes a file that must not exist yet. On failure nothing is left of it. */
 os_error_t os_create_file(const char *path, bytes_t contents);
 
-/* Writes to a pipe or device, or to standard output if `path` is NULL. */
+/* Writes to a pipe or device. */
 os_error_t os_write_stream(const char *path, bytes_t contents);
 
 os_error_t os_create_folder(const char *path);
@@ -61,6 +78,9 @@ os_error_t os_link(const char *path, const char *second_name);
 
 /* Replaces `to` in one step. */
 os_error_t os_rename(const char *from, const char *to);
+
+/* Sets a file's time to now, if it can. */
+void os_touch(const char *path);
 
 /* Removes a file or an empty folder, if it can. */
 void os_remove(const char *path);

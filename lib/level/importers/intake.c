@@ -156,39 +156,9 @@ static bool is_url(const char *path) {
     return scheme != 1 && text_starts_with(path + scheme, ":/");
 }
 
-/* The length of "/", "//" (a Windows share) or "C:/". */
-static size_t root_length(const char *path) {
-    if (!path_is_absolute(path)) {
-        return 0;
-    }
-    return path[0] != '/' ? 3U : 1U + (path[1] == '/');
-}
-
 const char *intake_path(arena_t *arena, const char *folder, const char *path) {
     if (*path == '\0' || is_url(path)) {
         return path;
     }
-    const char *from = path_join(arena, folder, path_with_slashes(arena, path));
-    char *clean = arena_alloc(arena, strlen(from) + 2, 1);
-    const size_t root = root_length(from);
-    memcpy(clean, from, root);
-    size_t size = root;
-    size_t fixed = root; /* ".." can remove nothing before this */
-    for (from += root; *from != '\0'; from += *from == '/') {
-        const size_t length = strcspn(from, "/");
-        const bool is_parent = length == 2 && text_starts_with(from, "..");
-        if (is_parent && size > fixed) {
-            do {
-                size--;
-            } while (size > fixed && clean[size - 1] != '/');
-        } else if (length > 1 || (length == 1 && *from != '.')) {
-            memcpy(clean + size, from, length);
-            size += length;
-            clean[size++] = '/';
-            fixed = is_parent ? size : fixed;
-        }
-        from += length;
-    }
-    clean[size > root ? size - 1 : size] = '\0';
-    return size != 0 ? clean : ".";
+    return path_normalise(arena, path_join(arena, folder, path_with_slashes(arena, path)));
 }

@@ -59,7 +59,6 @@ static bool open_scene(job_t *job, const level_t *level, const level_options_t *
 
 bool level_preview(job_t *job, const level_t *level, const level_options_t *compiled_with,
                    bytes_t file, const preview_options_t *options) {
-    const uint32_t flags = options->output_flags | OUTPUT_COMPANION;
     const bool measures = preview_measures(options);
     kiln_scene scene = {0};
     report_t report;
@@ -71,7 +70,8 @@ bool level_preview(job_t *job, const level_t *level, const level_options_t *comp
         return false;
     }
     if (options->report_path != NULL) {
-        job_output(job, options->report_path, report_json(&job->arena, level, &report), flags);
+        job_output(job, options->report_path, report_json(&job->arena, level, &report),
+                   options->report_flags | OUTPUT_COMPANION);
     }
     if (options->picture_path == NULL) {
         return true;
@@ -83,7 +83,8 @@ bool level_preview(job_t *job, const level_t *level, const level_options_t *comp
             ? first_person_draw(&art, &scene, options->view, &picture)
             : plan_draw(&art, options->report_path != NULL ? &report : NULL, &picture);
     if (drawn) {
-        job_output(job, options->picture_path, png_write(&job->arena, &picture), flags);
+        job_output(job, options->picture_path, png_write(&job->arena, &picture),
+                   options->picture_flags | OUTPUT_COMPANION);
     }
     return drawn;
 }

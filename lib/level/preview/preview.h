@@ -18,7 +18,7 @@ typedef struct preview_view {
 /* But for the budget, fields that are 0 ask for nothing, or for the default. */
 typedef struct preview_options {
     const char *picture_path, *report_path;
-    uint32_t output_flags; /* for both */
+    uint32_t picture_flags, report_flags; /* for job_output() */
     preview_view_t view;
     uint32_t max_uploads; /* or PREVIEW_NO_BUDGET */
     uint32_t directions;  /* to look in from each cell */

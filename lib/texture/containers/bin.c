@@ -23,7 +23,7 @@ static bool write_bin(job_t *job, const texture_t *texture, const container_opti
         const bytes_t palettes = {texture->palettes,
                                   (size_t)texture->palette_count * texture->palette_bytes};
         job_output(job, path_with_extension(&job->arena, path, ".pal"), palettes,
-                   options->output_flags | OUTPUT_COMPANION);
+                   options->output_flags | OUTPUT_COMPANION | OUTPUT_UNNAMED);
     }
     return true;
 }

@@ -191,6 +191,7 @@ bool gxtexconv_convert(job_t *job, const scf_entries_t *entries, const char *out
         return false;
     }
     job_output(job, output, file, 0);
-    job_output(job, path_with_extension(&job->arena, output, ".h"), header, OUTPUT_COMPANION);
+    job_output(job, path_with_extension(&job->arena, output, ".h"), header,
+               OUTPUT_COMPANION | OUTPUT_UNNAMED);
     return true;
 }

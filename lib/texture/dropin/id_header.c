@@ -1,29 +1,6 @@
 #include "texture/dropin/id_header.h"
 
-#include <string.h>
-
-#include "base/escape.h"
-#include "base/text.h"
-
-#define DIGITS "0123456789"
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
-
-/* As macros, these would break the code that includes the header. */
-static const char keywords[] =
-    " auto break case char const continue default defined do double else enum extern float for goto"
-    " if inline int long register restrict return short signed sizeof static struct switch typedef"
-    " union unsigned void volatile while ";
-
-static const char *macro_name(arena_t *arena, const char *id) {
-    if (id[strspn(id, NAME_CHARACTERS)] != '\0') {
-        buffer_t plain = {.arena = arena};
-        escape_c_name(&plain, id);
-        id = buffer_text(&plain);
-    }
-    const bool needs_prefix = *id == '\0' || strchr(DIGITS, *id) != NULL ||
-                              strstr(keywords, text_format(arena, " %s ", id)) != NULL;
-    return needs_prefix ? text_format(arena, "tex_%s", id) : id;
-}
+#include "base/c_name.h"
 
 bool id_header_write(job_t *job, const scf_entries_t *entries, bytes_t *header) {
     buffer_t text = {.arena = &job->arena};
@@ -33,7 +10,7 @@ bool id_header_write(job_t *job, const scf_entries_t *entries, bytes_t *header) 
         if (entry->id == NULL) {
             continue;
         }
-        const char *name = macro_name(&job->arena, entry->id);
+        const char *name = c_name_from(&job->arena, entry->id, C_NAME_MACRO, "tex");
         const size_t first = map_add(&job->arena, &indices, name, i);
         if (first != i) {
             return job_error(

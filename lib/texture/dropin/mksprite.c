@@ -135,7 +135,7 @@ static void output_level(job_t *job, const char *sprite_path, uint32_t slot, kil
     const char *path = path_with_extension(&job->arena, sprite_path, extension);
     image_t shown;
     if (preview_surfaces(job, path, &level, 1, &shown)) {
-        job_output(job, path, png_write(&job->arena, &shown), OUTPUT_COMPANION);
+        job_output(job, path, png_write(&job->arena, &shown), OUTPUT_COMPANION | OUTPUT_UNNAMED);
     }
 }
 
