@@ -2,10 +2,8 @@
 #ifndef PACK_COMPRESS_H
 #define PACK_COMPRESS_H
 
-#include "base/buffer.h"
+#include "base/compress.h"
 
-/* Compresses by KILN_DEFLATE or KILN_LZ4 into `out`, which has room for `contents.size` bytes.
- * Returns the size, or 0 if that would save nothing. */
-size_t pack_compress(arena_t *scratch, uint32_t method, bytes_t contents, uint8_t *out);
+#define pack_compress compress_bytes
 
 #endif

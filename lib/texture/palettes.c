@@ -275,6 +275,16 @@ static void colour_transparent_entries(const planner_t *planner, const user_t *u
     }
 }
 
+void palettes_store_entry(const texel_format_t *format, rgba_t shown, uint8_t *palette,
+                          size_t index) {
+    const uint32_t packed = format_pack(format, shown);
+    if (format_bits(format) == 16) {
+        store_be16(palette + 2 * index, (uint16_t)packed);
+    } else {
+        store_be32(palette + 4 * index, packed);
+    }
+}
+
 static void store_palettes(const planner_t *planner, palette_plan_t *plan) {
     for (uint32_t i = 0; i < plan->count; i++) {
         if (plan->palettes[i].palette.count > plan->most_colours) {
@@ -290,13 +300,8 @@ static void store_palettes(const planner_t *planner, palette_plan_t *plan) {
     for (size_t i = 0; i < plan->count; i++) {
         const palette_t *palette = &plan->palettes[i].palette;
         for (size_t at = 0; at < palette->count; at++) {
-            uint8_t *entry = bytes + i * plan->bytes_each + at * entry_bytes;
-            const uint32_t packed = format_pack(plan->format, palette->colours[at]);
-            if (entry_bytes == 2) {
-                store_be16(entry, (uint16_t)packed);
-            } else {
-                store_be32(entry, packed);
-            }
+            palettes_store_entry(plan->format, palette->colours[at], bytes + i * plan->bytes_each,
+                                 at);
         }
     }
     plan->bytes = bytes;

@@ -29,6 +29,10 @@ typedef struct palette_plan {
 bool palettes_plan(job_t *job, const sheet_t *sheets, size_t sheet_count,
                    const texture_options_t *options, palette_plan_t *plan);
 
+/* Writes one entry of a stored palette. */
+void palettes_store_entry(const texel_format_t *format, rgba_t shown, uint8_t *palette,
+                          size_t index);
+
 /* For texels that a palette was not fitted to: moves each alpha to the nearest that it has. A faint
  * texel would otherwise take a dark opaque entry, and a cut-out gain an outline. */
 image_t palettes_round_alpha(arena_t *arena, const palette_plan_t *plan,

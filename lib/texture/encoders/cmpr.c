@@ -5,12 +5,9 @@
 
 #include "base/endian.h"
 #include "base/parallel.h"
-#include "image/colour.h"
-#include "texture/encoders/cmpr_fit.h"
 
 enum {
     PART_SIDE = 4,
-    PART_BYTES = 8,
     BLOCK_SIDE = 8,
     PARTS_PER_BLOCK = 4,
     PARTS_PER_TASK = 8 * CMPR_LANES,
@@ -46,11 +43,6 @@ typedef struct corner {
 static uint16_t pack_colour(colour_t colour) {
     return (uint16_t)(colour.channels[0] >> 3 << 11 | colour.channels[1] >> 2 << 5 |
                       colour.channels[2] >> 3);
-}
-
-static colour_t unpack_colour(uint16_t packed) {
-    return (colour_t){{colour_widen(packed >> 11U, 5), colour_widen(packed >> 5U & 63U, 6),
-                       colour_widen(packed & 31U, 5)}};
 }
 
 static void write_part(uint8_t *out, uint16_t c0, uint16_t c1, const uint8_t *selectors) {
@@ -122,21 +114,9 @@ static void write_uniform_part(const part_t *part, uint16_t colour) {
     write_part(part->out, colour, colour, selectors);
 }
 
-/* Fills `palette` as the GX does. With three colours the last repeats the third, and never wins. */
-static void make_palette(uint16_t c0, uint16_t c1, colour_t *palette) {
-    const int16_t eighths = c0 > c1 ? CMPR_FOUR_COLOURS : CMPR_THREE_COLOURS;
-    palette[0] = unpack_colour(c0);
-    palette[1] = unpack_colour(c1);
-    for (size_t c = 0; c < CMPR_CHANNELS; c++) {
-        palette[2].channels[c] =
-            cmpr_blend(palette[0].channels[c], palette[1].channels[c], eighths);
-        palette[3].channels[c] =
-            cmpr_blend(palette[1].channels[c], palette[0].channels[c], eighths);
-    }
-}
-
-/* Gives each opaque texel its nearest entry, the first of equals. Returns the set of those used. */
-static uint32_t choose_selectors(const part_t *part, const colour_t *palette, uint8_t *selectors) {
+/* Gives each opaque texel its nearest entry, the first of equals. Returns the set of those used.
+ * With three colours the last repeats the third, and never wins. */
+static uint32_t choose_selectors(const part_t *part, const rgba_t *palette, uint8_t *selectors) {
     /* The selector rides in the low bits of the error, so that one minimum finds both. */
     int32_t least[CMPR_TEXELS];
     for (size_t t = 0; t < CMPR_TEXELS; t++) {
@@ -144,9 +124,9 @@ static uint32_t choose_selectors(const part_t *part, const colour_t *palette, ui
     }
     for (int32_t entry = 0; entry < 4; entry++) {
         for (size_t t = 0; t < CMPR_TEXELS; t++) {
-            const int16_t r = (int16_t)(part->channels[0][t] - palette[entry].channels[0]);
-            const int16_t g = (int16_t)(part->channels[1][t] - palette[entry].channels[1]);
-            const int16_t b = (int16_t)(part->channels[2][t] - palette[entry].channels[2]);
+            const int16_t r = (int16_t)(part->channels[0][t] - palette[entry].r);
+            const int16_t g = (int16_t)(part->channels[1][t] - palette[entry].g);
+            const int16_t b = (int16_t)(part->channels[2][t] - palette[entry].b);
             const int32_t ranked = (r * r + g * g + b * b) * 4 + entry;
             least[t] = ranked < least[t] ? ranked : least[t];
         }
@@ -174,17 +154,17 @@ static void write_fitted_part(const part_t *part, const cmpr_fit_t *fit, size_t 
     const bool in_order = (a > b) == (fit->eighths[lane] == CMPR_FOUR_COLOURS);
     const uint16_t c0 = in_order ? a : b;
     const uint16_t c1 = in_order ? b : a;
-    colour_t palette[4];
+    rgba_t palette[4];
     uint8_t selectors[CMPR_TEXELS];
-    make_palette(c0, c1, palette);
+    cmpr_palette(c0, c1, palette);
     const uint32_t used = choose_selectors(part, palette, selectors);
 
     /* Where one RGB565 colour is all that shows, holes can have it too, and leave no fringe. */
     for (size_t entry = 0; entry < 4; entry++) {
         if (used == 1U << entry) {
-            const uint16_t packed = pack_colour(palette[entry]);
-            const colour_t shown = unpack_colour(packed);
-            if (memcmp(&shown, &palette[entry], sizeof shown) == 0) {
+            const rgba_t only = palette[entry];
+            const uint16_t packed = pack_colour((colour_t){{only.r, only.g, only.b}});
+            if (colour_key(cmpr_end(packed)) == colour_key(only)) {
                 write_uniform_part(part, packed);
                 return;
             }
@@ -222,7 +202,7 @@ static void encode_task(void *context, size_t task, arena_t *scratch) {
         const corner_t corner = find_corner(encoder, index);
         part_t *part = &waiting[count];
         read_part(encoder->image, corner, part);
-        part->out = encoder->out + index * PART_BYTES;
+        part->out = encoder->out + index * CMPR_PART_BYTES;
         if (part->opaque == 0) {
             write_uniform_part(part, find_hidden_colour(encoder->image, corner));
         } else if (++count == CMPR_LANES) {

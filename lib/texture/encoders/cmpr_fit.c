@@ -187,11 +187,7 @@ STEP void search(const cmpr_batch_t *restrict batch, const plan_t *plan, cmpr_fi
     *out = best;
 }
 
-#if defined(__GNUC__) && defined(__x86_64__)
-__attribute__((target("avx2")))
-#endif
-static void
-search_avx2(const cmpr_batch_t *batch, const plan_t *plan, cmpr_fit_t *fit) {
+FOR_AVX2 static void search_avx2(const cmpr_batch_t *batch, const plan_t *plan, cmpr_fit_t *fit) {
     search(batch, plan, fit);
 }
 

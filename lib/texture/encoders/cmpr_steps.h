@@ -8,21 +8,8 @@
 #ifndef TEXTURE_ENCODERS_CMPR_STEPS_H
 #define TEXTURE_ENCODERS_CMPR_STEPS_H
 
+#include "base/vectorise.h"
 #include "texture/encoders/cmpr_fit.h"
-
-/* The search is compiled once for each instruction set, and all that it calls goes with it. */
-#if defined(__GNUC__)
-#define STEP static inline __attribute__((always_inline))
-#else
-#define STEP static inline
-#endif
-
-/* Left alone, gcc -O3 unrolls these loops whole and then fails to vectorise them. */
-#if defined(__GNUC__) && !defined(__clang__)
-#define KEEP_ROLLED _Pragma("GCC unroll 2")
-#else
-#define KEEP_ROLLED
-#endif
 
 #define EACH_LANE(i) KEEP_ROLLED for (int(i) = 0; (i) < CMPR_LANES; (i)++)
 

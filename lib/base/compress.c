@@ -1,4 +1,4 @@
-#include "pack/compress.h"
+#include "base/compress.h"
 
 #include <lz4hc.h>
 #define ZLIB_CONST
@@ -37,7 +37,7 @@ static size_t compress_lz4(arena_t *scratch, bytes_t contents, uint8_t *out) {
                                               LZ4HC_CLEVEL_MAX);
 }
 
-size_t pack_compress(arena_t *scratch, uint32_t method, bytes_t contents, uint8_t *out) {
+size_t compress_bytes(arena_t *scratch, uint32_t method, bytes_t contents, uint8_t *out) {
     if (contents.size < 2) {
         return 0;
     }
