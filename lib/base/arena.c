@@ -106,6 +106,18 @@ void arena_adopt(arena_t *arena, arena_t *other) {
     other->top = (arena_mark_t){0};
 }
 
+void arena_split(arena_t *arena, arena_mark_t mark, arena_t *other) {
+    while (arena->top.blocks != mark.blocks) {
+        arena_block_t *block = arena->top.blocks;
+        arena->top.blocks = block->older;
+        block->older = other->top.blocks;
+        other->top.blocks = block;
+    }
+    if (arena->top.end != mark.end) {
+        arena->top.next = arena->top.end = NULL;
+    }
+}
+
 void arena_free(arena_t *arena) {
     arena_release(arena, (arena_mark_t){0});
 }

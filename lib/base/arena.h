@@ -47,6 +47,10 @@ void arena_release(arena_t *arena, arena_mark_t mark);
 /* Takes over the memory of `other`, leaving it empty. */
 void arena_adopt(arena_t *arena, arena_t *other);
 
+/* Moves into `other`, which is empty, what was allocated since the mark, so that it can be freed
+ * before what is allocated next. A few small pieces may stay behind. */
+void arena_split(arena_t *arena, arena_mark_t mark, arena_t *other);
+
 void arena_free(arena_t *arena);
 
 /* A growing array; zeroed, it is empty. Growing moves the items. */

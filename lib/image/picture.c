@@ -4,9 +4,10 @@
 #include "base/text.h"
 #include "image/readers/reader.h"
 
-/* TGA has no signature, so it comes last. */
-static const picture_reader_t *const readers[] = {&png_reader, &gif_reader, &jpeg_reader,
-                                                  &bmp_reader, &tga_reader};
+/* An Aseprite file begins with its size, which may look like any signature. TGA has none. */
+static const picture_reader_t *const readers[] = {&aseprite_reader, &png_reader, &gif_reader,
+                                                  &jpeg_reader,     &qoi_reader, &bmp_reader,
+                                                  &tga_reader};
 
 typedef struct attempt {
     reading_t reading;
@@ -31,7 +32,9 @@ static void read_any_kind(void *context) {
         return;
     }
     reading->picture->kind = reader->name;
-    attempt->done = reader->read(reading);
+    const size_t earlier_errors = reading->job->error_count;
+    attempt->done = reader->read(reading) || ((reading->flags & PICTURE_SIZE_ONLY) != 0 &&
+                                              reading->job->error_count == earlier_errors);
 }
 
 static void guard_scratch(void *context) {
@@ -39,14 +42,13 @@ static void guard_scratch(void *context) {
     attempt->scratch_lasted = arena_guard(attempt->reading.scratch, read_any_kind, attempt);
 }
 
-static bool decode(job_t *job, const char *path, bytes_t file, uint32_t flags, picture_gate_t gate,
-                   picture_t *picture) {
-    *picture = (picture_t){.path = text_copy(&job->arena, path)};
-    arena_t scratch = {0};
-    attempt_t attempt = {.reading = {job, file, flags, gate, picture, &scratch}};
+/* Frees the scratch arena. */
+static bool decode(reading_t reading) {
+    job_t *job = reading.job;
+    attempt_t attempt = {.reading = reading};
     /* Whichever arena runs out, the scratch one is freed on the way. */
     const bool lasted = arena_guard(&job->arena, guard_scratch, &attempt) && attempt.scratch_lasted;
-    arena_free(&scratch);
+    arena_free(reading.scratch);
     if (!lasted) {
         arena_exhausted(&job->arena);
     }
@@ -55,7 +57,9 @@ static bool decode(job_t *job, const char *path, bytes_t file, uint32_t flags, p
 
 bool picture_decode(job_t *job, const char *path, bytes_t file, uint32_t flags,
                     picture_t *picture) {
-    return decode(job, path, file, flags, (picture_gate_t){0}, picture);
+    *picture = (picture_t){.path = text_copy(&job->arena, path)};
+    arena_t scratch = {0};
+    return decode((reading_t){job, file, flags, .picture = picture, .scratch = &scratch});
 }
 
 bool picture_read(job_t *job, const char *path, place_t named_at, uint32_t flags,
@@ -65,9 +69,15 @@ bool picture_read(job_t *job, const char *path, place_t named_at, uint32_t flags
 
 bool picture_read_gated(job_t *job, const char *path, place_t named_at, uint32_t flags,
                         picture_gate_t gate, picture_t *picture) {
+    *picture = (picture_t){.path = text_copy(&job->arena, path)};
+    const arena_mark_t mark = arena_mark(&job->arena);
     bytes_t file;
-    return job_read(job, path, named_at, PICTURE_MOST_BYTES, &file) &&
-           decode(job, path, file, flags, gate, picture);
+    if (!job_read(job, path, named_at, PICTURE_MOST_BYTES, &file)) {
+        return false;
+    }
+    arena_t scratch = {0};
+    arena_split(&job->arena, mark, &scratch);
+    return decode((reading_t){job, file, flags, gate, picture, &scratch, .owns_file = true});
 }
 
 bool picture_recognised(bytes_t file) {

@@ -1,4 +1,4 @@
-/* Pictures as artists save them: PNG, GIF, JPEG, BMP and TGA.
+/* Pictures as artists save them: PNG, Aseprite, GIF, JPEG, QOI, BMP and TGA.
  *
  * The kind is told from the content, never from the name. Whatever was stored, a picture arrives as
  * whole frames of RGBA, the right way up, with its palette and indices beside them where it has
@@ -18,9 +18,9 @@ enum {
     PICTURE_MOST_COLOURS = 256
 };
 
-/* What to keep besides the frames. */
 enum {
-    PICTURE_WIDE_SAMPLES = 1
+    PICTURE_WIDE_LEVELS = 1, /* keep them besides the frames */
+    PICTURE_SIZE_ONLY = 2 /* check the limits, give the size and frame count, and warn of nothing */
 };
 
 typedef enum picture_direction {
@@ -75,8 +75,8 @@ typedef struct picture {
     rgba_t *palette;
     uint32_t palette_count;
 
-    /* The pixels as R, G, B, A of 16 bits each, if asked for and a still PNG has them. */
-    const uint16_t *wide_samples;
+    /* Each pixel's brightness in 16 bits, if asked for and a still PNG has that depth. */
+    const uint16_t *wide_levels;
 
     /* In the file's order. Only an Aseprite file has any. */
     picture_animation_t *animations;
@@ -84,6 +84,11 @@ typedef struct picture {
     picture_slice_t *slices;
     uint32_t slice_count;
 } picture_t;
+
+/* BT.601's luma, which is how a colour gives a wide level. */
+static inline uint16_t picture_brightness(uint32_t red, uint32_t green, uint32_t blue) {
+    return (uint16_t)((77 * red + 150 * green + 29 * blue + 128) >> 8);
+}
 
 /* The key that holds in a frame, or NULL if the slice is absent or hidden there. */
 const picture_slice_key_t *picture_slice_at(const picture_slice_t *slice, uint32_t frame);

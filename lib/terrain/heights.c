@@ -5,8 +5,8 @@
 #include "terrain/maps.h"
 
 enum {
-    WIDE_UNIT = 257,               /* an 8-bit level, in 16 bits */
-    GREY_TOLERANCE = 4 * WIDE_UNIT /* for the tint that JPEG leaves on grey */
+    WIDE_UNIT = 257,   /* an 8-bit level, in 16 bits */
+    GREY_TOLERANCE = 4 /* for the tint that JPEG leaves on grey */
 };
 
 /* Heights are worked on in 16 bits, and rounded once. */
@@ -23,11 +23,12 @@ static uint16_t level_at(const picture_t *picture, size_t at, height_source_t so
         return level_widen(picture->indices[at]);
     }
     const rgba_t pixel = picture->frames->pixels[at];
-    const uint16_t widened[] = {level_widen(pixel.r), level_widen(pixel.g), level_widen(pixel.b)};
-    const uint16_t *rgb = picture->wide_samples != NULL ? picture->wide_samples + 4 * at : widened;
     *coloured_count +=
-        abs(rgb[0] - rgb[1]) > GREY_TOLERANCE || abs(rgb[2] - rgb[1]) > GREY_TOLERANCE;
-    return (uint16_t)((77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2] + 128) >> 8); /* BT.601 luma */
+        abs(pixel.r - pixel.g) > GREY_TOLERANCE || abs(pixel.b - pixel.g) > GREY_TOLERANCE;
+    return picture->wide_levels != NULL
+               ? picture->wide_levels[at]
+               : picture_brightness(level_widen(pixel.r), level_widen(pixel.g),
+                                    level_widen(pixel.b));
 }
 
 static survey_t survey_map(arena_t *arena, const terrain_map_t *map, height_source_t source) {
@@ -49,7 +50,7 @@ static survey_t survey_map(arena_t *arena, const terrain_map_t *map, height_sour
 
 static height_range_t given_range(job_t *job, const picture_t *picture, const survey_t *survey,
                                   height_range_t given) {
-    const uint32_t unit = picture->wide_samples != NULL ? 1 : WIDE_UNIT;
+    const uint32_t unit = picture->wide_levels != NULL ? 1 : WIDE_UNIT;
     const height_range_t found = {(survey->found.low + unit / 2) / unit,
                                   (survey->found.high + unit / 2) / unit};
     if (found.low < given.low || found.high > given.high) {
@@ -65,7 +66,7 @@ static height_range_t given_range(job_t *job, const picture_t *picture, const su
  * if all 16 bits were scaled. */
 static height_range_t chosen_range(job_t *job, const picture_t *picture, const survey_t *survey) {
     const height_range_t found = survey->found, full = {0, UINT16_MAX};
-    if (picture->wide_samples == NULL || !survey->is_fine) {
+    if (picture->wide_levels == NULL || !survey->is_fine) {
         return full;
     }
     const uint32_t span = found.high - found.low;
@@ -96,7 +97,7 @@ bool terrain_fill_heights(job_t *job, const terrain_map_t *map, const terrain_op
                          "indexed picture, or leave out --height-from index",
                          picture->kind);
     }
-    if (picture->wide_samples == NULL && options->height_range.high > UINT8_MAX) {
+    if (picture->wide_levels == NULL && options->height_range.high > UINT8_MAX) {
         return job_error(job, IN_FILE(picture->path),
                          "this %s has levels of 8 bits, which end at 255, and --height-range "
                          "reaches %" PRIu32 "; lower the range, or save the map as a 16-bit PNG",

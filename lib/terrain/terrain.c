@@ -179,7 +179,7 @@ bool terrain_compile(job_t *job, const terrain_options_t *options, target_t targ
     admission_t admission = {job, options->size.width != 0, options->size};
     terrain_map_t heights = {0}, colours = {0};
     const bool has_heights =
-        read_map(&admission, options->height_path, PICTURE_WIDE_SAMPLES, &heights);
+        read_map(&admission, options->height_path, PICTURE_WIDE_LEVELS, &heights);
     const bool has_colours = read_map(&admission, options->colour_path, 0, &colours);
     if (!has_heights || !has_colours) {
         return false;

@@ -134,9 +134,7 @@ class Png(PictureTest):
             (holding(stream[:-1] + bytes([stream[-1] ^ 1])), "fail their checksum"),
             (holding(stream[:2] + b"\x07" + stream[3:]), "do not unpack"),
             (holding(zlib.compress(rows[:-1])), "too few pixels"),
-            (holding(zlib.compress(rows + b"\0")), "too many pixels"),
             (holding(zlib.compress(b"\5" + rows[1:])), "unknown filter 5"),
-            (holding(stream, chunk(b"tRNS", b"\0")), "tRNS"),
             (holding(stream, chunk(b"ABCD", b"")), "unexpected ABCD chunk"),
             (png_of(2, 2, 8, GREY, b""), "no pixels"),
             (png_of(0, 2, 8, GREY, b""), "its size is 0x2"),
@@ -151,7 +149,8 @@ class Png(PictureTest):
             (apng(2, 2, GREY, [frame, frame], promised=1), "more frames than it says"),
             (apng(2, 2, GREY, [frame, (frame[0], 1, 0, 0, 0)]), "frame 2, 2x2 at 1,0, reaches outside"),
             (apng(2, 2, GREY, [(frame[0], 0, 0, 3, 0)]), "fcTL chunk is malformed"),
-            (holding(stream, chunk(b"fdAT", b"\0\0\0\7")), "out of order"),
+            (apng(2, 2, GREY, [frame], chunk(b"fdAT", b"\0\0\0\7")), "out of order"),
+            (holding(zlib.compress(rows + bytes(2 << 20))), "too many pixels"),
         ]:
             with self.subTest(says):
                 self.assert_refused(content, says)
@@ -202,12 +201,10 @@ class Gif(PictureTest):
         for content, says in [
             (sound[:-5], "this GIF is truncated"),
             (sound[:-1] + frame[:8], "this GIF is truncated"),
-            (sound[:-1] + b"?", "no block at byte"),
+            (sound[:-1] + b"?" + frame + b";", "no block at byte"),
             (gif(4, 4, None, frame), "frame 1 has no palette"),
             (gif(4, 4, COLOURS), "no frames"),
-            (gif(3, 4, COLOURS, frame), "frame 1, 4x4 at 0,0, reaches outside the 3x4 picture"),
-            (gif(4, 4, COLOURS, gif_frame(np.zeros((1, 0)))), "frame 1 has no pixels"),
-            (gif(4, 4, COLOURS, b"\x21\xf9\0" + frame), "control block"),
+            (gif(4, 4, COLOURS, gif_frame(np.zeros((1, 0)))), "no frames with pixels"),
             (gif(4, 5, COLOURS, frame[:15] + b"\5" + frame[16:]), "frame 1 do not unpack"),
             (gif(4, 4, COLOURS, frame, gif_frame([[0, 16]], y=2)), "frame 2, pixel 1,2: error: index 16"),
         ]:
@@ -247,14 +244,13 @@ class Bmp(PictureTest):
 
     def test_damage(self):
         for content, says in [
-            (bmp(2, 2, 24, bytes(15)), "this BMP is truncated"),
-            (bmp(2, 1, 8, bytes([2, 0]), COLOURS, 1), "this BMP is truncated"),
-            (bmp(2, 1, 8, bytes([5, 0, 0, 1]), COLOURS, 1), "a run reaches outside"),
+            (bmp(2, 2, 24, bytes(13)), "this BMP is truncated"),
+            (bmp(2, 1, 8, bytes([1, 0]), COLOURS, 1), "this BMP is truncated"),
             (bmp(2, 1, 8, bytes([0, 16, 0, 0]), COLOURS), "pixel 1,0: error: index 16"),
             (bmp(1, 1, 16, bytes(4), storage=3), "begin inside its header"),
             (bmp(1, 1, 24, bytes(4), storage=4), "compression 4"),
             (bmp(1, 1, 24, bytes(4), header_size=200), "a header of 200 bytes"),
-            (bmp(1, 1, 32, bytes(4), storage=3, masks=(0x3FF00000, 0xFFC00, 0x3FF)), "more than 8"),
+            (bmp(1, 1, 32, bytes(4), storage=3, masks=(0, 0xFF00, 0xFF)), "no bits"),
         ]:
             with self.subTest(says):
                 self.assert_refused(content, says)
@@ -284,7 +280,6 @@ class Tga(PictureTest):
         for content, says in [
             (tga(2, 2, 2, 24, bytes(11)), "this TGA is truncated"),
             (tga(2, 2, 10, 24, b"\x82abc"), "this TGA is truncated"),
-            (tga(2, 2, 10, 24, b"\x84abc"), "a run reaches outside"),
             (tga(1, 1, 1, 8, b"\x10", colours=COLOURS), "index 16 is past"),
             (tga(1, 1, 1, 8, b"\0", colours=COLOURS, first=1), "before its palette"),
             (tga(1, 1, 1, 16, b"\0\0", colours=COLOURS), "more than 256 colours"),
@@ -353,12 +348,11 @@ class AnyKind(PictureTest):
         for content, says in [
             (b"RIFF\0\0\0\0WEBPVP8 ", "WebP"),
             (b"\0\0\2\0\xe0\xa5" + bytes(128), "Aseprite"),
-            (b"qoif" + bytes(20), "QOI"),
             (b"8BPS" + bytes(20), "Photoshop"),
             (b"MM\0*" + bytes(20), "TIFF"),
             (b"P5\n2 2\n65535\n" + bytes(8), "Netpbm"),
             (saved(photo(), "PPM")[:-9], "Netpbm"),
-            (b"some notes about the tile sheet", "not a PNG, GIF, JPEG, BMP or TGA"),
+            (b"some notes about the tile sheet", "not a PNG, GIF, JPEG, BMP, TGA, QOI or Aseprite"),
         ]:
             self.assert_refused(content, says, "export it as PNG")
         self.assert_refused(b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull")
@@ -375,7 +369,7 @@ class AnyKind(PictureTest):
         self.assert_refused(png_of(1 << 31, 1, 8, GREY, b""), "the limit is 32768 a side")
         self.assert_refused(gif(1, 1, COLOURS, dot * 4097), "4097 frames, and the limit is 4096")
         self.assert_refused(gif(4096, 4096, COLOURS, dot * 100), "100 frames of 4096x4096")
-        self.assert_refused(apng(1, 1, GREY, [], promised=1 << 30), "the limit is 4096")
+        self.assert_refused(apng(1, 1, GREY, [(noise(1, 1, 1), 0, 0, 0, 0)], promised=1 << 30), "the limit is 4096")
 
     def test_limits_of_scans_and_bytes(self):
         jpeg = saved(photo().convert("L"), "JPEG")

@@ -115,7 +115,7 @@ class Terrainc(harness.ToolTest):
             self.fails(*self.arguments(dot, dot, *options), says=says, status=2)
         self.fails("terrainc", "-t", "pc", "--height", "h", "-o", "out.terrain", says="--color", status=2)
         self.fails(*self.arguments(dot, gif(1, 1, COLOURS, gif_frame([[0]]) * 2)), says="2 frames")
-        self.fails(*self.arguments(dot[:-1], b"qoif"), says=["h: error: this PNG is truncated", "c: error: this is a QOI"])
+        self.fails(*self.arguments(dot[:-1], b"8BPS"), says=["h: error: this PNG is truncated", "c: error: this is a Photoshop"])
         wide, tall = grey([[0] * 16384]), png_of(4096, 16384, 8, GREY, chunk(b"IDAT", b"never unpacked"))
         self.fails(*self.arguments(wide, tall), says=["c: error", "16384x16384"], preexec_fn=harness.memory_cap(128))
         self.fails(*self.arguments(dot, dot, "--height-range", "0:256"), says=["h: error", "8 bits", "16-bit PNG"])

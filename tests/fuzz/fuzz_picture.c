@@ -40,7 +40,7 @@ static void decode(job_t *job, void *context) {
         file = with_sound_crcs(&job->arena, file);
     }
     picture_t picture;
-    const bool accepted = picture_decode(job, "fuzz", file, PICTURE_WIDE_SAMPLES, &picture);
+    const bool accepted = picture_decode(job, "fuzz", file, PICTURE_WIDE_LEVELS, &picture);
     if (accepted != job_ok(job) || (accepted && !agrees_with_indices(&picture))) {
         abort();
     }

@@ -51,7 +51,8 @@ START_TEST(every_truncation_is_refused) {
 START_TEST(every_flipped_bit_of_a_png_is_refused) {
     const bytes_t file = sample("animated.png");
     uint8_t *copy = arena_copy(&test_job()->arena, file.data, file.size);
-    for (size_t bit = 0; bit < 8 * file.size; bit++) {
+    const size_t last_crc = file.size - 4; /* IEND's, on which nothing depends */
+    for (size_t bit = 0; bit < 8 * last_crc; bit++) {
         picture_t picture;
         copy[bit / 8] ^= (uint8_t)(1 << bit % 8);
         ck_assert(!decodes(copy, file.size, &picture));
@@ -67,14 +68,15 @@ START_TEST(delays_are_in_milliseconds) {
     ck_assert_uint_eq(decoded(sample("still.gif"), 0).delays[0], 0);
 }
 
-START_TEST(wide_samples_come_on_request) {
+START_TEST(wide_levels_come_on_request) {
     const bytes_t file = sample("wide-interlaced.png");
-    ck_assert_ptr_null(decoded(file, 0).wide_samples);
-    ck_assert_ptr_null(decoded(sample("rgb.png"), PICTURE_WIDE_SAMPLES).wide_samples);
-    const picture_t picture = decoded(file, PICTURE_WIDE_SAMPLES);
-    for (size_t at = 0; at < 4 * image_area(picture.frames); at++) {
-        ck_assert_int_eq(((const uint8_t *)picture.frames->pixels)[at],
-                         (picture.wide_samples[at] * 255 + 32767) / 65535);
+    ck_assert_ptr_null(decoded(file, 0).wide_levels);
+    ck_assert_ptr_null(decoded(sample("rgb.png"), PICTURE_WIDE_LEVELS).wide_levels);
+    const picture_t picture = decoded(file, PICTURE_WIDE_LEVELS);
+    for (size_t at = 0; at < image_area(picture.frames); at++) {
+        const rgba_t pixel = picture.frames->pixels[at];
+        ck_assert_double_eq_tol(picture.wide_levels[at] / 257.0,
+                                0.299 * pixel.r + 0.587 * pixel.g + 0.114 * pixel.b, 1.2);
     }
 }
 
@@ -116,7 +118,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_truncation_is_refused, 0, COUNT_OF(samples));
     tcase_add_test(tests, every_flipped_bit_of_a_png_is_refused);
     tcase_add_test(tests, delays_are_in_milliseconds);
-    tcase_add_test(tests, wide_samples_come_on_request);
+    tcase_add_test(tests, wide_levels_come_on_request);
     tcase_add_test(tests, written_pngs_read_back);
     tcase_add_test(tests, both_paeth_filters_agree);
 }

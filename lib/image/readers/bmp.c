@@ -12,6 +12,7 @@
 enum {
     FILE_HEADER_BYTES = 14,
     CORE_HEADER_BYTES = 12,
+    SHORT_HEADER_BYTES = 16, /* OS/2 2.x may stop after the depth */
     INFO_HEADER_BYTES = 40,
     ALPHA_HEADER_BYTES = 56, /* the first with an alpha mask */
     V4_HEADER_BYTES = 108,
@@ -70,7 +71,8 @@ static bool read_header(bmp_t *bmp) {
         bmp->depth = load_le16(header + 10);
         return true;
     }
-    if (bmp->header_size < INFO_HEADER_BYTES || bmp->header_size > V5_HEADER_BYTES) {
+    const bool is_short = bmp->header_size == SHORT_HEADER_BYTES;
+    if (!is_short && (bmp->header_size < INFO_HEADER_BYTES || bmp->header_size > V5_HEADER_BYTES)) {
         return reading_unsupported(bmp->reading, "a header of %" PRIu32 " bytes", bmp->header_size);
     }
     if (file.size < FILE_HEADER_BYTES + bmp->header_size) {
@@ -81,8 +83,8 @@ static bool read_header(bmp_t *bmp) {
     bmp->top_down = height > INT32_MAX;
     bmp->height = bmp->top_down ? 0 - height : height;
     bmp->depth = load_le16(header + 14);
-    bmp->storage = load_le32(header + 16);
-    bmp->colour_count = load_le32(header + 32);
+    bmp->storage = is_short ? STORED_PLAIN : load_le32(header + 16);
+    bmp->colour_count = is_short ? 0 : load_le32(header + 32);
     return true;
 }
 
@@ -98,6 +100,31 @@ static bool depth_suits_storage(const bmp_t *bmp) {
     return (bmp->storage == STORED_PLAIN || mask_bytes(bmp) != 0) && (depth == 16 || depth == 32);
 }
 
+/* A writer may stop after the last pixel. Unlike a truncated file, it then says how long it is. */
+static bool has_stated_size(const bmp_t *bmp) {
+    return load_le32(bmp->reading->file.data + 2) == bmp->reading->file.size;
+}
+
+static size_t entry_bytes(const bmp_t *bmp) {
+    return bmp->header_size == CORE_HEADER_BYTES ? 3 : 4;
+}
+
+static size_t stated_colours(const bmp_t *bmp) {
+    const size_t most = bmp->depth <= 8 ? (size_t)1 << bmp->depth : 0;
+    return bmp->colour_count != 0 && bmp->colour_count < most ? bmp->colour_count : most;
+}
+
+/* Some writers leave the offset of the pixels 0, or forget the palette in it. */
+static void mend_offset(bmp_t *bmp) {
+    const size_t header_end = FILE_HEADER_BYTES + bmp->header_size;
+    if (bmp->pixels_offset == 0 || (bmp->pixels_offset == header_end && bmp->depth <= 8)) {
+        bmp->pixels_offset = header_end + stated_colours(bmp) * entry_bytes(bmp) +
+                             (bmp->header_size == INFO_HEADER_BYTES ? mask_bytes(bmp) : 0);
+        reading_pass_over(bmp->reading, "the offset of the pixels is wrong, and is taken as %zu",
+                          bmp->pixels_offset);
+    }
+}
+
 static bool check_layout(bmp_t *bmp) {
     const reading_t *reading = bmp->reading;
     if (!depth_suits_storage(bmp)) {
@@ -107,23 +134,35 @@ static bool check_layout(bmp_t *bmp) {
     if (!reading_check_limits(reading, bmp->width, bmp->height, 1)) {
         return false;
     }
+    mend_offset(bmp);
     if (bmp->pixels_offset < FILE_HEADER_BYTES + bmp->header_size ||
         (mask_bytes(bmp) != 0 && bmp->pixels_offset < MASKS_OFFSET + mask_bytes(bmp))) {
         return reading_damaged(reading, "its pixels begin inside its header");
     }
     bmp->stride = ((size_t)bmp->width * bmp->depth + 31) / 32 * 4;
-    const size_t least = has_runs(bmp) ? 0 : bmp->stride * bmp->height;
+    const size_t padding = bmp->stride - ((size_t)bmp->width * bmp->depth + 7) / 8;
+    const size_t least =
+        has_runs(bmp) ? 0 : bmp->stride * bmp->height - (has_stated_size(bmp) ? padding : 0);
     return (bmp->pixels_offset <= reading->file.size &&
             least <= reading->file.size - bmp->pixels_offset) ||
            reading_cut_short(reading);
 }
 
+/* stb_image takes channels of at most 8 bits, so a wider one keeps its highest. */
+static uint32_t narrowed(uint32_t mask) {
+    uint32_t highest = mask;
+    while ((highest & (highest - 1)) != 0) {
+        highest &= highest - 1;
+    }
+    return highest > 0x80 ? mask & ~((highest >> 7) - 1) : mask;
+}
+
 static bool read_direct(const bmp_t *bmp) {
     const reading_t *reading = bmp->reading;
-    const size_t masks = mask_bytes(bmp), size = bmp->stride * bmp->height;
+    const size_t masks = mask_bytes(bmp);
     const uint32_t header_size = masks != 0 ? V4_HEADER_BYTES : INFO_HEADER_BYTES;
     const uint32_t offset = FILE_HEADER_BYTES + header_size;
-    uint8_t *copy = ARENA_NEW(reading->scratch, uint8_t, offset + size);
+    uint8_t copy[FILE_HEADER_BYTES + V4_HEADER_BYTES] = {0};
     uint8_t *header = copy + FILE_HEADER_BYTES;
     memcpy(copy, reading->file.data, 2);
     store_le32(copy + 10, offset);
@@ -134,11 +173,14 @@ static bool read_direct(const bmp_t *bmp) {
     store_le16(header + 14, (uint16_t)bmp->depth);
     if (masks != 0) {
         store_le32(header + 16, STORED_MASKS);
-        memcpy(copy + MASKS_OFFSET, reading->file.data + MASKS_OFFSET, masks);
     }
-    memcpy(copy + offset, reading->file.data + bmp->pixels_offset, size);
-    return stb_decode(reading, (bytes_t){copy, offset + size}, reading->picture->frames) == NULL ||
-           reading_unsupported(reading, "a channel of no bits or of more than 8");
+    for (size_t at = MASKS_OFFSET; at < MASKS_OFFSET + masks; at += 4) {
+        store_le32(copy + at, narrowed(load_le32(reading->file.data + at)));
+    }
+    const bytes_t rows = {reading->file.data + bmp->pixels_offset,
+                          reading->file.size - bmp->pixels_offset};
+    return stb_decode(reading, (bytes_t){copy, offset}, rows, reading->picture->frames) == NULL ||
+           reading_unsupported(reading, "a channel of no bits");
 }
 
 static uint8_t index_at(const uint8_t *packed, size_t x, uint32_t depth) {
@@ -166,6 +208,7 @@ static bool unpack_runs(const bmp_t *bmp, uint8_t *indices) {
     const bytes_t file = bmp->reading->file;
     const size_t padded_width = bmp->stride * 8 / bmp->depth, in_a_byte = 8 / bmp->depth;
     size_t x = 0, y = 0;
+    bool spilt = false;
     for (size_t at = bmp->pixels_offset; at + 2 <= file.size;) {
         const uint8_t *code = file.data + at;
         const bool repeats = code[0] != 0;
@@ -183,26 +226,27 @@ static bool unpack_runs(const bmp_t *bmp, uint8_t *indices) {
             y += count == MOVE ? code[3] : 1;
             continue;
         }
-        if (y >= bmp->height || x + count > padded_width) {
-            return reading_damaged(bmp->reading, "a run reaches outside the picture");
+        if (!spilt && (y >= bmp->height || x + count > padded_width)) {
+            reading_pass_over(bmp->reading,
+                              "a run reaches outside the picture, and is cut off there");
+            spilt = true;
         }
-        for (size_t i = 0; i < count && x + i < bmp->width; i++) {
+        for (size_t i = 0; i < count && y < bmp->height && x + i < bmp->width; i++) {
             row_of(bmp, indices, y)[x + i] = repeats ? index_at(code + 1, i % in_a_byte, bmp->depth)
                                                      : index_at(code + 2, i, bmp->depth);
         }
         x += count;
     }
-    return reading_cut_short(bmp->reading);
+    const bool is_whole = y >= bmp->height || (y + 1 == bmp->height && x >= bmp->width);
+    return (is_whole && has_stated_size(bmp)) || reading_cut_short(bmp->reading);
 }
 
 static bool read_indexed(const bmp_t *bmp) {
     const reading_t *reading = bmp->reading;
     const size_t start = FILE_HEADER_BYTES + bmp->header_size;
-    const size_t entry_size = bmp->header_size == CORE_HEADER_BYTES ? 3 : 4;
+    const size_t entry_size = entry_bytes(bmp);
     const size_t room = (bmp->pixels_offset - start) / entry_size;
-    size_t count = (size_t)1 << bmp->depth;
-    count = bmp->colour_count != 0 && bmp->colour_count < count ? bmp->colour_count : count;
-    count = room < count ? room : count;
+    const size_t count = room < stated_colours(bmp) ? room : stated_colours(bmp);
 
     uint8_t *indices = reading_add_palette(reading, (uint32_t)count);
     for (size_t i = 0; i < count; i++) {

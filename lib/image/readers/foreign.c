@@ -13,12 +13,11 @@ static const foreign_kind_t kinds[] = {
     {0, "version https://git-lfs",
      "a Git LFS pointer, and not the picture itself; fetch that with `git lfs pull`"},
     {1, "PNG",
-     "a PNG that was copied as text, which changed its bytes; copy it again as binary, and put "
-     "`*.png binary` in .gitattributes"},
+     "a PNG that was copied as text, which changed its bytes; put `*.png binary` in "
+     ".gitattributes, and then restore it from the original"},
     {8, "WEBP", "a WebP picture" EXPORT ", for instance with `dwebp IN -o OUT.png`"},
-    {4, "\xE0\xA5",
-     "an Aseprite file" EXPORT ", for instance with `aseprite -b IN --sheet OUT.png`"},
-    {0, "qoif", "a QOI picture" EXPORT ", for instance with `qoiconv IN OUT.png`"},
+    {4, "\xE0\xA5", "an Aseprite file of an unknown colour depth" EXPORT},
+    {0, "ASEF", "an Adobe swatch file, and no picture; for a palette, save it as a GIMP .gpl"},
     {0, "8BPS", "a Photoshop document (PSD)" EXPORT},
     {0, "gimp xcf", "a GIMP document (XCF)" EXPORT},
     {0, "PDN3", "a Paint.NET document" EXPORT},
@@ -63,10 +62,12 @@ const char *picture_foreign_kind(bytes_t file) {
 bool reading_refuse_foreign(const reading_t *reading) {
     const place_t place = IN_FILE(reading->picture->path);
     if (reading->file.size == 0) {
-        return job_error(reading->job, place, "the file is empty; export the picture again");
+        return job_error(reading->job, place,
+                         "the file is empty; a save or a download failed, or is not over yet");
     }
     const char *kind = picture_foreign_kind(reading->file);
-    return job_error(reading->job, place, "this is %s",
-                     kind != NULL ? kind
-                                  : "not a PNG, GIF, JPEG, BMP or TGA picture; export it as PNG");
+    return job_error(
+        reading->job, place, "this is %s",
+        kind != NULL ? kind
+                     : "not a PNG, GIF, JPEG, BMP, TGA, QOI or Aseprite picture; export it as PNG");
 }

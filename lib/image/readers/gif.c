@@ -4,6 +4,7 @@
  * missing trailer from real truncation. giflib then unpacks each frame, a row at a time.
  */
 #include <gif_lib.h>
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/endian.h"
@@ -32,12 +33,13 @@ typedef struct gif_frame {
 typedef struct gif {
     const reading_t *reading;
     size_t at;
-    uint32_t width, height;
+    uint32_t screen_width, screen_height;
+    uint32_t width, height; /* of the screen, grown to hold every frame */
     bytes_t table;
     gif_frame_t coming; /* what extensions have said of the next frame */
     size_t frame_count; /* may be past the limit, where the list stops */
     LIST(gif_frame_t) frames;
-    bool loops, has_trailer;
+    bool loops, has_pixels, has_trailer;
 } gif_t;
 
 /* Kept until giflib has been closed, since reporting it may run out of memory. */
@@ -84,10 +86,12 @@ static bool scan_extension(gif_t *gif) {
         return false;
     }
     const bytes_t first = {label + 2, label[1]};
-    if (*label == GRAPHICS_EXT_FUNC_CODE) {
-        if (first.size < CONTROL_BYTES) {
-            return reading_damaged(gif->reading, "a frame's control block is too short");
-        }
+    if (*label == GRAPHICS_EXT_FUNC_CODE && first.size < CONTROL_BYTES) {
+        reading_pass_over(
+            gif->reading,
+            "the control block of frame %zu is too short, so it has no delay or transparency",
+            gif->frame_count + 1);
+    } else if (*label == GRAPHICS_EXT_FUNC_CODE) {
         const uint32_t disposal = first.data[0] >> 2 & 7;
         gif->coming.patch.disposal = disposal == DISPOSE_BACKGROUND ? DISPOSAL_CLEAR
                                      : disposal == DISPOSE_PREVIOUS ? DISPOSAL_RESTORE
@@ -113,6 +117,9 @@ static bool scan_frame(gif_t *gif) {
         (patch_t){load_le16(descriptor), load_le16(descriptor + 2), load_le16(descriptor + 4),
                   load_le16(descriptor + 6), frame.patch.disposal};
     frame.interlaced = (descriptor[8] & IS_INTERLACED) != 0;
+    if (frame.patch.width == 0 || frame.patch.height == 0) {
+        frame.patch = (patch_t){0}; /* a pause */
+    }
     const size_t number = gif->frame_count++;
     if (number < PICTURE_MOST_FRAMES) {
         *LIST_PUSH(gif->reading->scratch, &gif->frames) = frame;
@@ -120,7 +127,18 @@ static bool scan_frame(gif_t *gif) {
     if (frame.table.size == 0) {
         return reading_damaged(gif->reading, "frame %zu has no palette", number + 1);
     }
-    return animation_check_patch(gif->reading, number, &frame.patch, gif->width, gif->height);
+    const uint32_t right = frame.patch.x + frame.patch.width,
+                   bottom = frame.patch.y + frame.patch.height;
+    gif->width = right > gif->width ? right : gif->width;
+    gif->height = bottom > gif->height ? bottom : gif->height;
+    gif->has_pixels |= right != 0;
+    return true;
+}
+
+/* Whether anything in the rest of the file could begin a frame. */
+static bool has_frames_after(const gif_t *gif) {
+    const bytes_t file = gif->reading->file;
+    return memchr(file.data + gif->at, BLOCK_FRAME, file.size - gif->at) != NULL;
 }
 
 static bool scan_blocks(gif_t *gif) {
@@ -144,6 +162,10 @@ static bool scan_blocks(gif_t *gif) {
                 return false;
             }
             may_end = may_end && block[1] != GRAPHICS_EXT_FUNC_CODE;
+        } else if (*block != 0 && may_end && !has_frames_after(gif)) {
+            reading_pass_over(gif->reading, "the bytes from %zu on are no block, and are left out",
+                              gif->at - 1);
+            return true;
         } else if (*block != 0) { /* some writers leave a spare terminator */
             return reading_damaged(gif->reading, "there is no block at byte %zu", gif->at - 1);
         }
@@ -156,10 +178,9 @@ static bool scan(gif_t *gif) {
     if (screen == NULL) {
         return false;
     }
-    gif->width = load_le16(screen + 6);
-    gif->height = load_le16(screen + 8);
-    return reading_check_limits(gif->reading, gif->width, gif->height, 1) &&
-           take_table(gif, screen[10], &gif->table) && scan_blocks(gif);
+    gif->width = gif->screen_width = load_le16(screen + 6);
+    gif->height = gif->screen_height = load_le16(screen + 8);
+    return take_table(gif, screen[10], &gif->table) && scan_blocks(gif);
 }
 
 static rgba_t table_colour(bytes_t table, size_t index) {
@@ -225,7 +246,7 @@ static bool draw_frames(gif_t *gif, GifFileType *library, uint8_t *row, gif_faul
         picture->delays[fault->frame] = gif->frames.count > 1 ? frame->delay : 0;
         animation_begin_frame(picture, fault->frame, patch, &backdrop);
         gif->at = frame->offset;
-        const bool begun = DGifGetImageDesc(library) == GIF_OK;
+        const bool begun = patch->height != 0 && DGifGetImageDesc(library) == GIF_OK;
         for (uint32_t stored = 0; stored < patch->height; stored++) {
             if (!begun || DGifGetLine(library, row, (int)patch->width) != GIF_OK) {
                 fault->library_error =
@@ -280,11 +301,17 @@ static bool read_gif(const reading_t *reading) {
     if (!scan(&gif)) {
         return false;
     }
-    if (gif.frames.count == 0) {
-        return reading_damaged(reading, "it has no frames");
+    if (!gif.has_pixels) {
+        return reading_damaged(reading, "it has no frames with pixels");
     }
     if (!reading_begin(reading, gif.width, gif.height, gif.frame_count)) {
         return false;
+    }
+    if (gif.width != gif.screen_width || gif.height != gif.screen_height) {
+        reading_pass_over(reading,
+                          "a frame reaches outside the %" PRIu32 "x%" PRIu32
+                          " screen, so the picture is taken as %" PRIu32 "x%" PRIu32,
+                          gif.screen_width, gif.screen_height, gif.width, gif.height);
     }
     add_palette_if_shared(&gif);
     if (!unpack(&gif)) {
@@ -294,7 +321,7 @@ static bool read_gif(const reading_t *reading) {
     if (!gif.has_trailer && (gif.loops || gif.frame_count > 1)) {
         job_warning(reading->job, WARNING_GIF_TRAILER, IN_FILE(reading->picture->path),
                     "the animation stops after frame %zu with no trailer, so later frames may be "
-                    "missing; export it again",
+                    "missing; if none is, pass -Wno-gif-trailer",
                     gif.frame_count);
     }
     return true;

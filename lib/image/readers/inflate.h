@@ -1,13 +1,18 @@
-/* Unpacking a zlib stream (RFC 1950 and 1951) a piece at a time.
+/* Unpacking a zlib stream (RFC 1950) of a known size.
  *
- * Inflating is most of the time that a PNG takes, and a small texture's conversion is little more
- * than that. This is quicker than zlib's: it refills 64 bits at once, copies 16 bytes at once, and
- * hands out pieces where they were unpacked, in a buffer small enough to stay in the cache.
+ * libdeflate is the quick way, but needs room for the whole result and does not say what is wrong
+ * with a stream. The inflater, which is zlib, works a piece at a time and does.
  */
 #ifndef IMAGE_READERS_INFLATE_H
 #define IMAGE_READERS_INFLATE_H
 
 #include "base/buffer.h"
+
+/* False where the stream is too small to give `size` bytes, so that no memory is taken for them. */
+bool inflate_could_hold(bytes_t stream, size_t size);
+
+/* Whether the stream is sound, and has exactly `size` bytes. The arena is for running out. */
+bool inflate_whole(const arena_t *arena, bytes_t stream, uint8_t *out, size_t size);
 
 typedef enum inflate_status {
     INFLATE_OK,
@@ -18,20 +23,13 @@ typedef enum inflate_status {
     INFLATE_TOO_LONG
 } inflate_status_t;
 
-enum {
-    INFLATE_SLACK = 16 /* bytes after a piece that may be read, though they mean nothing */
-};
-
 typedef struct inflater inflater_t;
 
-/* `supply` gives the next part of the stream, or an empty one once there are no more. */
-inflater_t *inflater_create(arena_t *arena, size_t largest_piece, bytes_t (*supply)(void *context),
-                            void *context);
+inflater_t *inflater_create(arena_t *arena, bytes_t stream);
+inflate_status_t inflater_take(inflater_t *inflater, uint8_t *out, size_t size);
 
-/* The next `size` bytes, which hold until the next call. */
-inflate_status_t inflater_take(inflater_t *inflater, size_t size, const uint8_t **piece);
-
-/* Checks that nothing is left, and that all that was taken has the stream's checksum. */
-inflate_status_t inflater_finish(inflater_t *inflater);
+/* Checks that the stream ends within `spare` more bytes, with the right checksum. Gives
+ * INFLATE_TOO_LONG if it goes on, and sets `has_more` if any were there. */
+inflate_status_t inflater_finish(inflater_t *inflater, size_t spare, bool *has_more);
 
 #endif

@@ -4,6 +4,7 @@
  * not check: the size of Huffman tables, that a scan's tables exist, and that its data is all
  * there.
  */
+#include <libdeflate.h>
 #include <string.h>
 
 #include "base/endian.h"
@@ -221,9 +222,10 @@ static bool read_segments(jpeg_t *jpeg) {
     return reading_cut_short(jpeg->reading);
 }
 
-/* stb_image makes up zeros where a scan's data runs out. So the file is decoded again with other
+/* stb_image makes up zeros where a scan's data runs out. So the file is also decoded with other
  * bits after each scan: a whole one never reaches them, and gives the same picture. */
-static bool scans_are_whole(const jpeg_t *jpeg, const image_t *decoded, const image_t *spare) {
+static bool checksum_with_other_bits(const jpeg_t *jpeg, const image_t *image, uint32_t *crc) {
+    const arena_mark_t mark = arena_mark(jpeg->reading->scratch);
     const bytes_t file = jpeg->reading->file;
     buffer_t probe = {.arena = jpeg->reading->scratch};
     buffer_reserve(&probe, file.size + jpeg->scan_count * PROBE_BYTES);
@@ -238,8 +240,9 @@ static bool scans_are_whole(const jpeg_t *jpeg, const image_t *decoded, const im
         copied = end;
     }
     buffer_add(&probe, file.data + copied, file.size - copied);
-    return stb_decode(jpeg->reading, buffer_bytes(&probe), spare) == NULL &&
-           memcmp(spare->pixels, decoded->pixels, image_area(decoded) * sizeof(rgba_t)) == 0;
+    const bool decoded = stb_checksum(jpeg->reading, buffer_bytes(&probe), image, crc);
+    arena_release(jpeg->reading->scratch, mark);
+    return decoded;
 }
 
 static bool read_jpeg(const reading_t *reading) {
@@ -253,15 +256,22 @@ static bool read_jpeg(const reading_t *reading) {
         return false;
     }
     const image_t *upright = reading->picture->frames;
-    const image_t stored = image_new(reading->scratch, jpeg.width, jpeg.height);
-    const char *fault = stb_decode(reading, reading->file, &stored);
+    const bool is_upright = jpeg.orientation == ORIENTATION_UPRIGHT;
+    const image_t stored =
+        is_upright ? *upright : image_new(reading->scratch, jpeg.width, jpeg.height);
+    uint32_t crc = 0;
+    const bool probed = checksum_with_other_bits(&jpeg, &stored, &crc);
+    const char *fault = stb_decode(reading, (bytes_t){0}, reading->file, &stored);
     if (fault != NULL) {
         return reading_damaged(reading, "its pixels do not unpack (%s)", fault);
     }
-    if (!scans_are_whole(&jpeg, &stored, &(image_t){jpeg.width, jpeg.height, upright->pixels})) {
+    if (!probed ||
+        crc != libdeflate_crc32(0, stored.pixels, image_area(&stored) * sizeof(rgba_t))) {
         return reading_damaged(reading, "its pixel data is truncated");
     }
-    orientation_apply(jpeg.orientation, &stored, upright);
+    if (!is_upright) {
+        orientation_apply(jpeg.orientation, &stored, upright);
+    }
     return true;
 }
 

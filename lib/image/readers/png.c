@@ -4,9 +4,10 @@
  * itself.
  */
 #include <inttypes.h>
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 
+#include "base/text.h"
 #include "image/readers/animation.h"
 #include "image/readers/png_pixels.h"
 
@@ -28,6 +29,7 @@ typedef struct png {
     png_encoding_t encoding;
     bytes_t colours, alphas;
     png_span_t still; /* the IDATs; in an animation they may be a frame, or a stand-in for it */
+    bool is_animated, has_stray_chunks;
     uint32_t promised_frames;
     uint32_t sequence;
     LIST(png_frame_t) frames;
@@ -42,22 +44,79 @@ static bool is_letter(uint8_t byte) {
     return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
 }
 
-static bool check_chunk(const reading_t *reading, size_t offset) {
-    const bytes_t file = reading->file;
-    if (file.size < offset + PNG_CHUNK_OVERHEAD ||
-        load_be32(file.data + offset) > file.size - offset - PNG_CHUNK_OVERHEAD) {
+static bool holds_chunk(bytes_t file, size_t offset) {
+    return file.size >= offset + PNG_CHUNK_OVERHEAD &&
+           load_be32(file.data + offset) <= file.size - offset - PNG_CHUNK_OVERHEAD;
+}
+
+/* An APNG says so before its first pixels, and has frames. In any other PNG the chunks of an
+ * animation mean nothing: optimisers leave some of them behind. */
+static bool is_animated(bytes_t file) {
+    bool announced = false;
+    for (size_t offset = PNG_SIGNATURE_BYTES; holds_chunk(file, offset);) {
+        const png_chunk_t chunk = png_chunk_at(file.data + offset);
+        if (png_chunk_is(&chunk, "IEND") || (!announced && png_chunk_is(&chunk, "IDAT"))) {
+            break;
+        }
+        if (announced && (png_chunk_is(&chunk, "fcTL") || png_chunk_is(&chunk, "fdAT"))) {
+            return true;
+        }
+        announced |= png_chunk_is(&chunk, "acTL") && chunk.contents.size >= 4 &&
+                     load_be32(chunk.contents.data) != 0;
+        offset = (size_t)(chunk.next - file.data);
+    }
+    return false;
+}
+
+static bool is_of_animation(const png_chunk_t *chunk) {
+    return png_chunk_is(chunk, "acTL") || png_chunk_is(chunk, "fcTL") ||
+           png_chunk_is(chunk, "fdAT");
+}
+
+static bool has_crc_as(const png_chunk_t *chunk, const void *name) {
+    return libdeflate_crc32(libdeflate_crc32(0, name, 4), chunk->contents.data,
+                            chunk->contents.size) == load_be32(chunk->next - 4);
+}
+
+/* Whether a chunk that fails its CRC could have changed a pixel. The damage may be in its name. */
+static bool bears_on_pixels(const png_t *png, const png_chunk_t *chunk) {
+    static const char *const needed[] = {"tRNS", "acTL", "fcTL", "fdAT", "IDAT"};
+    if (png_chunk_is(chunk, "IEND") && chunk->contents.size == 0) {
+        return false;
+    }
+    if (png_chunk_is(chunk, "PLTE") && png->width != 0) {
+        return png->encoding.type == PNG_INDEXED;
+    }
+    bool is_needed = chunk->name[0] <= 'Z';
+    for (size_t i = 0; i < COUNT_OF(needed) && !is_needed; i++) {
+        is_needed = png_chunk_is(chunk, needed[i]) || has_crc_as(chunk, needed[i]);
+    }
+    return is_needed;
+}
+
+static bool check_chunk(const png_t *png, size_t offset) {
+    const reading_t *reading = png->reading;
+    if (!holds_chunk(reading->file, offset)) {
         return reading_cut_short(reading);
     }
-    const png_chunk_t chunk = png_chunk_at(file.data + offset);
+    const png_chunk_t chunk = png_chunk_at(reading->file.data + offset);
     for (size_t i = 0; i < 4; i++) {
         if (!is_letter(chunk.name[i])) {
             return reading_damaged(reading, "there is no chunk at byte %zu", offset);
         }
     }
-    if (crc32_z(0, chunk.name, 4 + chunk.contents.size) != load_be32(chunk.next - 4)) {
-        return reading_damaged(reading, "the %.4s chunk at byte %zu fails its CRC",
-                               (const char *)chunk.name, offset);
+    if (has_crc_as(&chunk, chunk.name)) {
+        return true;
     }
+    const char *name = (const char *)chunk.name;
+    if (bears_on_pixels(png, &chunk)) {
+        return reading_altered(reading, text_format(reading->scratch,
+                                                    "the %.4s chunk at byte %zu fails its CRC",
+                                                    name, offset));
+    }
+    reading_pass_over(reading,
+                      "the %.4s chunk at byte %zu fails its CRC, but no pixel depends on it", name,
+                      offset);
     return true;
 }
 
@@ -98,7 +157,9 @@ static bool read_transparency(png_t *png, bytes_t contents) {
         return true;
     }
     if (contents.size != (size_t)2 * encoding->channels) {
-        return reading_damaged(png->reading, "its tRNS chunk does not hold one colour");
+        reading_pass_over(png->reading,
+                          "the tRNS chunk does not hold one colour, so no pixel is transparent");
+        return true;
     }
     encoding->has_key = true;
     for (size_t c = 0; c < 3; c++) {
@@ -151,7 +212,9 @@ static void extend_last_frame(png_t *png, const png_chunk_t *chunk) {
 }
 
 static bool read_chunk(png_t *png, const png_chunk_t *chunk) {
-    if (png_chunk_is(chunk, "IDAT")) {
+    if (!png->is_animated && is_of_animation(chunk)) {
+        png->has_stray_chunks = true;
+    } else if (png_chunk_is(chunk, "IDAT")) {
         png->still.start = png->still.start != NULL ? png->still.start : chunk->name - 4;
         png->still.end = chunk->next;
         extend_last_frame(png, chunk);
@@ -175,7 +238,7 @@ static bool read_chunk(png_t *png, const png_chunk_t *chunk) {
 
 static bool read_chunks(png_t *png) {
     const bytes_t file = png->reading->file;
-    for (size_t offset = PNG_SIGNATURE_BYTES; check_chunk(png->reading, offset);) {
+    for (size_t offset = PNG_SIGNATURE_BYTES; check_chunk(png, offset);) {
         const png_chunk_t chunk = png_chunk_at(file.data + offset);
         const bool is_first = offset == PNG_SIGNATURE_BYTES;
         if (!is_first && png_chunk_is(&chunk, "IEND")) {
@@ -224,10 +287,10 @@ static bool read_still(const png_t *png) {
     const reading_t *reading = png->reading;
     picture_t *picture = reading->picture;
     png_target_t target = {png->width, png->height, picture->frames->pixels,
-                           .indices = add_palette(png)};
-    if (png->encoding.depth == 16 && (reading->flags & PICTURE_WIDE_SAMPLES) != 0) {
-        target.wide = ARENA_NEW(&reading->job->arena, uint16_t, 4 * image_area(picture->frames));
-        picture->wide_samples = target.wide;
+                           .indices = add_palette(png), .has_spare = true};
+    if (png->encoding.depth == 16 && (reading->flags & PICTURE_WIDE_LEVELS) != 0) {
+        target.wide = ARENA_NEW(&reading->job->arena, uint16_t, image_area(picture->frames));
+        picture->wide_levels = target.wide;
     }
     return png_read_pixels(reading, &png->encoding, png->still, &target) &&
            (target.indices == NULL || reading_apply_palette(reading));
@@ -302,13 +365,20 @@ static bool read_animation(const png_t *png) {
 }
 
 static bool read_png(const reading_t *reading) {
-    png_t png = {.reading = reading};
+    png_t png = {.reading = reading, .is_animated = is_animated(reading->file)};
     if (!read_chunks(&png) || !check_complete(&png)) {
         return false;
     }
-    const bool animated = png.frames.count != 0;
-    return reading_begin(reading, png.width, png.height, animated ? png.frames.count : 1) &&
-           (animated ? read_animation(&png) : read_still(&png));
+    if (png.is_animated) {
+        return reading_begin(reading, png.width, png.height, png.frames.count) &&
+               read_animation(&png);
+    }
+    if (png.has_stray_chunks) {
+        reading_pass_over(reading, "there are chunks of an animation, but no acTL before the "
+                                   "pixels with frames to follow, so it is one still picture");
+    }
+    return reading_begin_still(reading, png.width, png.height, png_spare_bytes(png.height)) &&
+           read_still(&png);
 }
 
 const picture_reader_t png_reader = {"PNG", {".png", ".apng"}, recognises, read_png};

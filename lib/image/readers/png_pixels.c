@@ -5,7 +5,9 @@
 #include "image/readers/inflate.h"
 
 enum {
-    SEQUENCE_BYTES = 4 /* that an fdAT begins with */
+    SEQUENCE_BYTES = 4,    /* that an fdAT begins with */
+    MOST_APART = 8 << 20,  /* bytes of rows that get memory of their own; more come row by row */
+    MOST_SURPLUS = 1 << 20 /* bytes after the last row, beyond as many as the rows take */
 };
 
 /* Which pixels a pass of the rows holds. */
@@ -21,11 +23,11 @@ typedef struct decoder {
     const reading_t *reading;
     const png_encoding_t *encoding;
     const png_target_t *target;
-    inflater_t *inflater;
+    const uint8_t *rows;  /* those that are left, if all were unpacked at once */
+    inflater_t *inflater; /* otherwise */
 } decoder_t;
 
-static bytes_t next_part(void *context) {
-    png_span_t *unread = context;
+static bytes_t next_part(png_span_t *unread) {
     while (unread->start != unread->end) {
         const png_chunk_t chunk = png_chunk_at(unread->start);
         const size_t skipped = png_chunk_is(&chunk, "fdAT") ? SEQUENCE_BYTES : 0;
@@ -35,6 +37,26 @@ static bytes_t next_part(void *context) {
         }
     }
     return (bytes_t){0};
+}
+
+static bytes_t joined_parts(const reading_t *reading, png_span_t span) {
+    png_span_t unread = span;
+    const bytes_t first = next_part(&unread);
+    size_t size = first.size;
+    for (bytes_t part = next_part(&unread); part.size != 0; part = next_part(&unread)) {
+        size += part.size;
+    }
+    if (size == first.size) {
+        return (bytes_t){size != 0 ? first.data : span.start, size};
+    }
+    uint8_t *joined =
+        reading->owns_file ? (uint8_t *)first.data : ARENA_NEW(reading->scratch, uint8_t, size);
+    for (size_t at = 0; at < size;) {
+        const bytes_t part = next_part(&span);
+        memmove(joined + at, part.data, part.size);
+        at += part.size;
+    }
+    return (bytes_t){joined, size};
 }
 
 static bool check_inflated(const decoder_t *decoder, inflate_status_t status) {
@@ -78,7 +100,7 @@ static void store_any(const decoder_t *decoder, const uint8_t *row, size_t count
         decoder->target->pixels[at] = (rgba_t){level_narrow(wide[0]), level_narrow(wide[1]),
                                                level_narrow(wide[2]), level_narrow(wide[3])};
         if (decoder->target->wide != NULL) {
-            memcpy(decoder->target->wide + 4 * at, wide, sizeof wide);
+            decoder->target->wide[at] = picture_brightness(wide[0], wide[1], wide[2]);
         }
     }
 }
@@ -131,17 +153,44 @@ static size_t bytes_of(const png_encoding_t *encoding, size_t pixel_count) {
     return (pixel_count * encoding->depth * encoding->channels + 7) / 8;
 }
 
-static bool read_pass(const decoder_t *decoder, const pass_t *pass) {
+static size_t columns_of(const png_target_t *target, const pass_t *pass) {
+    return (target->width + pass->x_step - 1 - pass->x) / pass->x_step;
+}
+
+static size_t stored_bytes(const decoder_t *decoder, const pass_t *pass) {
+    const size_t columns = columns_of(decoder->target, pass);
+    const size_t rows = (decoder->target->height + pass->y_step - 1 - pass->y) / pass->y_step;
+    return columns != 0 ? rows * (1 + bytes_of(decoder->encoding, columns)) : 0;
+}
+
+/* Where all the rows can be unpacked at once, or NULL. At the end of the frame's own memory, each
+ * is read before pixels are stored over it. */
+static uint8_t *room_for_rows(const decoder_t *decoder, size_t size) {
+    const png_encoding_t *encoding = decoder->encoding;
+    const png_target_t *target = decoder->target;
+    const size_t own = ((size_t)target->width * sizeof(rgba_t) + 1) * target->height;
+    if (target->has_spare && size <= own && (!encoding->interlaced || target->indices != NULL)) {
+        return (uint8_t *)target->pixels + own - size;
+    }
+    return size <= MOST_APART ? ARENA_NEW(decoder->reading->scratch, uint8_t, size + PNG_ROW_SLACK)
+                              : NULL;
+}
+
+static bool read_pass(decoder_t *decoder, const pass_t *pass) {
     const reading_t *reading = decoder->reading;
     const png_target_t *target = decoder->target;
-    const size_t columns = (target->width + pass->x_step - 1 - pass->x) / pass->x_step;
+    const size_t columns = columns_of(target, pass);
     const size_t size = bytes_of(decoder->encoding, columns);
-    png_rows_t rows = {ARENA_NEW(reading->scratch, uint8_t, size + INFLATE_SLACK),
-                       ARENA_NEW(reading->scratch, uint8_t, size + INFLATE_SLACK), size,
+    uint8_t *piece = ARENA_NEW(reading->scratch, uint8_t, 1 + size + PNG_ROW_SLACK);
+    png_rows_t rows = {ARENA_NEW(reading->scratch, uint8_t, size + PNG_ROW_SLACK),
+                       ARENA_NEW(reading->scratch, uint8_t, size + PNG_ROW_SLACK), size,
                        bytes_of(decoder->encoding, 1)};
     for (size_t y = pass->y; y < target->height && columns != 0; y += pass->y_step) {
-        const uint8_t *stored = NULL;
-        if (!check_inflated(decoder, inflater_take(decoder->inflater, 1 + size, &stored))) {
+        const uint8_t *stored = piece;
+        if (decoder->rows != NULL) {
+            stored = decoder->rows;
+            decoder->rows += 1 + size;
+        } else if (!check_inflated(decoder, inflater_take(decoder->inflater, piece, 1 + size))) {
             return false;
         }
         if (stored[0] > PNG_FILTER_PAETH) {
@@ -153,19 +202,40 @@ static bool read_pass(const decoder_t *decoder, const pass_t *pass) {
     return true;
 }
 
+static bool check_end(const decoder_t *decoder, size_t size) {
+    bool has_more = false;
+    const size_t spare = decoder->target->has_spare ? size + MOST_SURPLUS : size;
+    if (!check_inflated(decoder, inflater_finish(decoder->inflater, spare, &has_more))) {
+        return false;
+    }
+    if (has_more) {
+        reading_pass_over(decoder->reading, "data follows the last row, and is left out");
+    }
+    return true;
+}
+
 bool png_read_pixels(const reading_t *reading, const png_encoding_t *encoding, png_span_t span,
                      const png_target_t *target) {
     const arena_mark_t mark = arena_mark(reading->scratch);
-    const size_t longest_row = 1 + bytes_of(encoding, target->width);
-    const decoder_t decoder = {reading, encoding, target,
-                               inflater_create(reading->scratch, longest_row, next_part, &span)};
+    const bytes_t stream = joined_parts(reading, span);
+    decoder_t decoder = {reading, encoding, .target = target};
     const pass_t *passes = encoding->interlaced ? adam7 : &whole;
     const size_t pass_count = encoding->interlaced ? COUNT_OF(adam7) : 1;
+    size_t size = 0;
+    for (size_t i = 0; i < pass_count; i++) {
+        size += stored_bytes(&decoder, &passes[i]);
+    }
+    uint8_t *room = room_for_rows(&decoder, size);
+    if (room != NULL && inflate_whole(reading->scratch, stream, room, size)) {
+        decoder.rows = room;
+    } else {
+        decoder.inflater = inflater_create(reading->scratch, stream);
+    }
     bool intact = true;
     for (size_t i = 0; i < pass_count && intact; i++) {
         intact = read_pass(&decoder, &passes[i]);
     }
-    intact = intact && check_inflated(&decoder, inflater_finish(decoder.inflater));
+    intact = intact && (decoder.inflater == NULL || check_end(&decoder, size));
     arena_release(reading->scratch, mark);
     return intact;
 }

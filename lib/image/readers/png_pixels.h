@@ -1,5 +1,5 @@
-/* The pixels of one PNG frame: inflated, unfiltered and widened a row at a time, so that the
- * raw rows stay in the cache and never exist as a whole. png.c has checked the chunks round them.
+/* The pixels of one PNG frame: inflated, and then unfiltered and widened a row at a time. png.c has
+ * checked the chunks round them.
  */
 #ifndef IMAGE_READERS_PNG_PIXELS_H
 #define IMAGE_READERS_PNG_PIXELS_H
@@ -15,7 +15,8 @@ typedef struct png_chunk {
 } png_chunk_t;
 
 enum {
-    PNG_CHUNK_OVERHEAD = 12
+    PNG_CHUNK_OVERHEAD = 12,
+    PNG_ROW_SLACK = 16 /* bytes after a row that may be read, though they mean nothing */
 };
 
 static inline png_chunk_t png_chunk_at(const uint8_t *start) {
@@ -46,19 +47,25 @@ typedef struct png_target {
     rgba_t *pixels;
     uint8_t *indices;
     uint16_t *wide;
+    bool has_spare; /* png_spare_bytes() after `pixels`, so that rows can be unpacked there */
 } png_target_t;
 
+static inline size_t png_spare_bytes(uint32_t height) {
+    return (size_t)height + PNG_ROW_SLACK;
+}
+
+/* If the reading owns the file, the span is overwritten. */
 bool png_read_pixels(const reading_t *reading, const png_encoding_t *encoding, png_span_t span,
                      const png_target_t *target);
 
-/* The last two rows. Both start as zeros, and have INFLATE_SLACK bytes to spare. */
+/* The last two rows. Both start as zeros, and have PNG_ROW_SLACK bytes to spare. */
 typedef struct png_rows {
     uint8_t *current, *above;
     size_t size;
     size_t step; /* the bytes of a pixel, or 1 if it takes less */
 } png_rows_t;
 
-/* Moves down a row, undoing the filter of a piece from the inflater. */
+/* Moves down a row, undoing the filter of its stored bytes. */
 void png_unfilter(png_filter_t filter, png_rows_t *rows, const uint8_t *stored, bool simd);
 
 #endif

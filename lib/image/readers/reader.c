@@ -1,6 +1,7 @@
 #include "image/readers/reader.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -25,9 +26,10 @@ bool reading_check_limits(const reading_t *reading, uint32_t width, uint32_t hei
             size, PICTURE_MOST_SIDE);
     }
     if (frame_count > PICTURE_MOST_FRAMES) {
-        return job_error(job, place,
-                         "the animation has %zu frames, and the limit is %d; split it up",
-                         frame_count, PICTURE_MOST_FRAMES);
+        return job_error(
+            job, place,
+            "the animation has %zu frames, and the limit is %d; split it into several files",
+            frame_count, PICTURE_MOST_FRAMES);
     }
     const uint64_t pixels = (uint64_t)width * height * frame_count;
     if (pixels > PICTURE_MOST_PIXELS) {
@@ -35,13 +37,15 @@ bool reading_check_limits(const reading_t *reading, uint32_t width, uint32_t hei
             frame_count > 1 ? text_format(reading->scratch, "%zu frames of ", frame_count) : "";
         return job_error(job, place,
                          "the picture is %s%s, which is %" PRIu64
-                         " pixels, and the limit is %d; scale it down or cut it up",
-                         frames, size, pixels, PICTURE_MOST_PIXELS);
+                         " pixels, and the limit is %d; scale it down or %s",
+                         frames, size, pixels, PICTURE_MOST_PIXELS,
+                         frame_count > 1 ? "split its frames among several files" : "cut it up");
     }
     return true;
 }
 
-bool reading_begin(const reading_t *reading, uint32_t width, uint32_t height, size_t frame_count) {
+static bool begin(const reading_t *reading, uint32_t width, uint32_t height, size_t frame_count,
+                  size_t spare) {
     if (!reading_check_limits(reading, width, height, frame_count)) {
         return false;
     }
@@ -53,12 +57,38 @@ bool reading_begin(const reading_t *reading, uint32_t width, uint32_t height, si
     if (reading->gate.admits != NULL && !reading->gate.admits(reading->gate.context, picture)) {
         return false;
     }
+    if ((reading->flags & PICTURE_SIZE_ONLY) != 0) {
+        return false;
+    }
     picture->delays = ARENA_NEW(arena, uint32_t, frame_count);
     picture->frames = ARENA_NEW(arena, image_t, frame_count);
     for (size_t frame = 0; frame < frame_count; frame++) {
-        picture->frames[frame] = image_new(arena, width, height);
+        picture->frames[frame] = (image_t){
+            width, height, arena_alloc(arena, (size_t)width * height * sizeof(rgba_t) + spare, 1)};
     }
     return true;
+}
+
+bool reading_begin(const reading_t *reading, uint32_t width, uint32_t height, size_t frame_count) {
+    return begin(reading, width, height, frame_count, 0);
+}
+
+bool reading_begin_still(const reading_t *reading, uint32_t width, uint32_t height, size_t spare) {
+    return begin(reading, width, height, 1, spare);
+}
+
+/* From the end, giving memory back on the way, so that a large picture never exists twice. */
+void reading_take_pixels(void *pixels, const image_t *image) {
+    const size_t piece = (size_t)1 << 20;
+    size_t left = image_area(image) * sizeof(rgba_t);
+    while (left > piece) {
+        left -= piece;
+        memcpy((uint8_t *)image->pixels + left, (uint8_t *)pixels + left, piece);
+        void *smaller = realloc(pixels, left);
+        pixels = smaller != NULL ? smaller : pixels;
+    }
+    memcpy(image->pixels, pixels, left);
+    free(pixels);
 }
 
 uint8_t *reading_add_palette(const reading_t *reading, uint32_t colour_count) {
@@ -91,9 +121,32 @@ bool reading_apply_palette(const reading_t *reading) {
     return true;
 }
 
+void reading_pass_over(const reading_t *reading, const char *format, ...) {
+    if ((reading->flags & PICTURE_SIZE_ONLY) != 0) {
+        return;
+    }
+    const arena_mark_t mark = arena_mark(reading->scratch);
+    buffer_t flaw = {.arena = reading->scratch};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&flaw, format, arguments);
+    va_end(arguments);
+    job_warning(reading->job, WARNING_PICTURE_FLAW, IN_FILE(reading->picture->path),
+                "in this %s, %s", reading->picture->kind, buffer_text(&flaw));
+    arena_release(reading->scratch, mark);
+}
+
+bool reading_altered(const reading_t *reading, const char *cause) {
+    return job_error(
+        reading->job, IN_FILE(reading->picture->path),
+        "this %s is damaged: %s; it changed after it was saved, so restore it from a good copy",
+        reading->picture->kind, cause);
+}
+
 bool reading_cut_short(const reading_t *reading) {
     return job_error(reading->job, IN_FILE(reading->picture->path),
-                     "this %s is truncated: it ends after %zu bytes; copy or export it again",
+                     "this %s is truncated: it ends after %zu bytes; a save or a download was cut "
+                     "short, so get the whole file",
                      reading->picture->kind, reading->file.size);
 }
 
@@ -104,8 +157,9 @@ bool reading_damaged(const reading_t *reading, const char *format, ...) {
     buffer_format_list(&cause, format, arguments);
     va_end(arguments);
     return job_error(reading->job, IN_FILE(reading->picture->path),
-                     "this %s is damaged: %s; copy or export it again", reading->picture->kind,
-                     buffer_text(&cause));
+                     "this %s is damaged: %s; restore it from a good copy, or if another program "
+                     "opens it, save it from there as PNG",
+                     reading->picture->kind, buffer_text(&cause));
 }
 
 bool reading_unsupported(const reading_t *reading, const char *format, ...) {
@@ -115,7 +169,8 @@ bool reading_unsupported(const reading_t *reading, const char *format, ...) {
     buffer_format_list(&feature, format, arguments);
     va_end(arguments);
     return job_error(reading->job, IN_FILE(reading->picture->path),
-                     "this %s has %s, which Kiln does not read; export it as a plain PNG",
+                     "this %s has %s, which Kiln does not read; open it in a paint program, and "
+                     "export it as PNG",
                      reading->picture->kind, buffer_text(&feature));
 }
 
@@ -127,6 +182,6 @@ bool reading_bad_index(const reading_t *reading, size_t frame, uint32_t x, uint3
     const char *pixel = text_format(reading->scratch, "%spixel %" PRIu32 ",%" PRIu32, which, x, y);
     return job_error(reading->job, (place_t){.file = picture->path, .detail = pixel},
                      "index %" PRIu32 " is past the palette, which has %" PRIu32
-                     " colours; export the %s again",
-                     index, colour_count, picture->kind);
+                     " colours; paint that pixel with one of them, or save the picture as RGB",
+                     index, colour_count);
 }

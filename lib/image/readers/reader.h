@@ -15,6 +15,7 @@ typedef struct reading {
     picture_gate_t gate; /* zeroed for none */
     picture_t *picture;  /* zeroed, but for its path and kind */
     arena_t *scratch;    /* freed once the picture is read */
+    bool owns_file;      /* which may then be overwritten */
 } reading_t;
 
 typedef struct picture_reader {
@@ -24,15 +25,23 @@ typedef struct picture_reader {
     bool (*read)(const reading_t *reading);
 } picture_reader_t;
 
-extern const picture_reader_t png_reader, gif_reader, jpeg_reader, bmp_reader, tga_reader;
+extern const picture_reader_t aseprite_reader, png_reader, gif_reader, jpeg_reader, qoi_reader,
+    bmp_reader, tga_reader;
 
 bool bytes_hold(bytes_t file, size_t offset, const char *text);
 
 bool reading_check_limits(const reading_t *reading, uint32_t width, uint32_t height,
                           size_t frame_count);
 
-/* Checks the limits and the gate, and gives the picture frames of transparent black. */
+/* Checks the limits and the gate, and gives the picture frames of transparent black. Under
+ * PICTURE_SIZE_ONLY it stops the reader, with no error. */
 bool reading_begin(const reading_t *reading, uint32_t width, uint32_t height, size_t frame_count);
+
+/* The same for one frame, with `spare` bytes after its pixels to work in. */
+bool reading_begin_still(const reading_t *reading, uint32_t width, uint32_t height, size_t spare);
+
+/* Moves pixels that a library made with malloc() into a frame, and frees them. */
+void reading_take_pixels(void *pixels, const image_t *image);
 
 /* Makes the picture an indexed one, with entries of transparent black. Returns its indices. */
 uint8_t *reading_add_palette(const reading_t *reading, uint32_t colour_count);
@@ -40,9 +49,13 @@ uint8_t *reading_add_palette(const reading_t *reading, uint32_t colour_count);
 /* Colours the frames from their indices. */
 bool reading_apply_palette(const reading_t *reading);
 
+/* Warns of a flaw that costs no pixel. Say what it is, and what is done about it. */
+void reading_pass_over(const reading_t *reading, const char *format, ...) PRINTF_LIKE(2);
+
 /* The errors that readers share. All return false. */
 bool reading_cut_short(const reading_t *reading);
 bool reading_damaged(const reading_t *reading, const char *format, ...) PRINTF_LIKE(2);
+bool reading_altered(const reading_t *reading, const char *cause); /* a checksum fails */
 bool reading_unsupported(const reading_t *reading, const char *format, ...) PRINTF_LIKE(2);
 bool reading_bad_index(const reading_t *reading, size_t frame, uint32_t x, uint32_t y,
                        uint32_t index, uint32_t colour_count);

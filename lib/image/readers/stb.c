@@ -1,5 +1,6 @@
 #include "image/readers/stb.h"
 
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,21 +23,73 @@
 #define STBI_FREE free
 #include <stb_image.h>
 
-const char *stb_decode(const reading_t *reading, bytes_t file, const image_t *image) {
+typedef struct parts {
+    bytes_t head, body;
+} parts_t;
+
+static int supply(void *context, char *out, int wanted) {
+    parts_t *parts = context;
+    size_t given = 0;
+    while (given < (size_t)wanted && parts->head.size + parts->body.size != 0) {
+        bytes_t *part = parts->head.size != 0 ? &parts->head : &parts->body;
+        const size_t size =
+            (size_t)wanted - given < part->size ? (size_t)wanted - given : part->size;
+        if (out != NULL) {
+            memcpy(out + given, part->data, size);
+        }
+        *part = (bytes_t){part->data + size, part->size - size};
+        given += size;
+    }
+    return (int)given;
+}
+
+static void skip(void *context, int count) {
+    supply(context, NULL, count > 0 ? count : 0);
+}
+
+static int has_ended(void *context) {
+    const parts_t *parts = context;
+    return parts->head.size + parts->body.size == 0;
+}
+
+/* The pixels are from malloc(), or NULL with a fault. */
+static stbi_uc *load(const reading_t *reading, parts_t parts, const image_t *image,
+                     const char **fault) {
+    static const stbi_io_callbacks callbacks = {supply, skip, has_ended};
     int width = 0, height = 0, channels = 0;
     stbi_uc *pixels =
-        stbi_load_from_memory(file.data, (int)file.size, &width, &height, &channels, 4);
+        parts.head.size != 0
+            ? stbi_load_from_callbacks(&callbacks, &parts, &width, &height, &channels, 4)
+            : stbi_load_from_memory(parts.body.data, (int)parts.body.size, &width, &height,
+                                    &channels, 4);
     if (pixels == NULL) {
-        const char *reason = stbi_failure_reason() != NULL ? stbi_failure_reason() : "no reason";
-        if (text_equal(reason, "outofmem")) {
+        *fault = stbi_failure_reason() != NULL ? stbi_failure_reason() : "no reason";
+        if (text_equal(*fault, "outofmem")) {
             arena_exhausted(reading->scratch);
         }
-        return reason;
+    } else if ((uint32_t)width != image->width || (uint32_t)height != image->height) {
+        stbi_image_free(pixels);
+        *fault = "two sizes";
+        return NULL;
     }
-    const bool as_expected = (uint32_t)width == image->width && (uint32_t)height == image->height;
-    if (as_expected) {
-        memcpy(image->pixels, pixels, image_area(image) * sizeof(rgba_t));
+    return pixels;
+}
+
+const char *stb_decode(const reading_t *reading, bytes_t head, bytes_t body, const image_t *image) {
+    const char *fault = NULL;
+    stbi_uc *pixels = load(reading, (parts_t){head, body}, image, &fault);
+    if (pixels != NULL) {
+        reading_take_pixels(pixels, image);
     }
-    stbi_image_free(pixels);
-    return as_expected ? NULL : "two sizes";
+    return fault;
+}
+
+bool stb_checksum(const reading_t *reading, bytes_t file, const image_t *image, uint32_t *crc) {
+    const char *fault = NULL;
+    stbi_uc *pixels = load(reading, (parts_t){.body = file}, image, &fault);
+    if (pixels != NULL) {
+        *crc = libdeflate_crc32(0, pixels, image_area(image) * sizeof(rgba_t));
+        stbi_image_free(pixels);
+    }
+    return fault == NULL;
 }

@@ -6,8 +6,11 @@
 
 #include "image/readers/reader.h"
 
-/* Decodes `file`, which may differ from the reading's own, into `image`. Returns NULL, or why it
- * could not. */
-const char *stb_decode(const reading_t *reading, bytes_t file, const image_t *image);
+/* Decodes the file that is `head`, which may be empty, and then `body`, into `image`. Returns NULL,
+ * or why it could not. */
+const char *stb_decode(const reading_t *reading, bytes_t head, bytes_t body, const image_t *image);
+
+/* Gives the CRC-32 of those pixels, and leaves the image as it is. */
+bool stb_checksum(const reading_t *reading, bytes_t file, const image_t *image, uint32_t *crc);
 
 #endif

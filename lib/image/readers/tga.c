@@ -62,21 +62,27 @@ static bool recognises(bytes_t file) {
         return false;
     }
     const tga_t tga = parse_header(file.data);
-    if (tga.width == 0 || tga.height == 0 || (tga.has_map && !is_colour_depth(tga.entry_depth))) {
+    const bool has_entries = tga.has_map && (tga.entry_count != 0 || tga.type == TYPE_INDEXED);
+    if (tga.width == 0 || tga.height == 0 || (has_entries && !is_colour_depth(tga.entry_depth))) {
         return false;
     }
     if (tga.type == TYPE_COLOUR) {
         return is_colour_depth(tga.depth);
     }
     return (tga.type == TYPE_GREY || (tga.type == TYPE_INDEXED && tga.has_map)) &&
-           (tga.depth == 8 || tga.depth == 16);
+           (tga.depth == 1 || tga.depth == 8 || tga.depth == 16);
+}
+
+/* Pixels of one bit are stored, and make runs, as whole bytes. */
+static uint32_t stored_width(const tga_t *tga) {
+    return tga->depth == 1 ? (tga->width + 7) / 8 : tga->width;
 }
 
 /* Finds where the pixels end. */
 static bool measure(const reading_t *reading, const tga_t *tga, size_t *end) {
     const bytes_t file = reading->file;
     const size_t pixel_size = bytes_of(tga->depth);
-    size_t left = (size_t)tga->width * tga->height;
+    size_t left = (size_t)stored_width(tga) * tga->height;
     *end = tga->pixels_offset;
     if (!tga->has_runs) {
         *end += left * pixel_size;
@@ -84,9 +90,10 @@ static bool measure(const reading_t *reading, const tga_t *tga, size_t *end) {
     }
     while (left != 0 && *end < file.size) {
         const uint8_t packet = file.data[*end];
-        const size_t count = (packet & 0x7FU) + 1;
+        size_t count = (packet & 0x7FU) + 1;
         if (count > left) {
-            return reading_damaged(reading, "a run reaches outside the picture");
+            reading_pass_over(reading, "a run reaches outside the picture, and is cut off there");
+            count = left;
         }
         left -= count;
         *end += 1 + (packet & 0x80 ? 1 : count) * pixel_size;
@@ -98,16 +105,36 @@ static bool is_packed(const tga_t *tga) {
     return tga->type == TYPE_COLOUR && tga->depth <= 16;
 }
 
+static void spread_bits(const tga_t *tga, const image_t *bytes, const image_t *image) {
+    const uint8_t set = tga->type == TYPE_INDEXED ? 1 : 255;
+    for (uint32_t y = 0; y < image->height; y++) {
+        for (uint32_t x = 0; x < image->width; x++) {
+            const uint8_t level = (image_row(bytes, y)[x / 8].r >> (7 - x % 8) & 1) != 0 ? set : 0;
+            image_row(image, y)[x] = (rgba_t){level, level, level, 255};
+        }
+    }
+}
+
 static bool unpack(const reading_t *reading, const tga_t *tga, size_t end) {
-    const size_t size = HEADER_BYTES + end - tga->pixels_offset;
     const bool as_grey = tga->type != TYPE_COLOUR || is_packed(tga);
-    uint8_t *copy = ARENA_NEW(reading->scratch, uint8_t, size);
-    copy[2] = (as_grey ? TYPE_GREY : TYPE_COLOUR) | (tga->has_runs ? HAS_RUNS : 0);
-    memcpy(copy + 12, reading->file.data + 12, HEADER_BYTES - 12);
-    copy[16] = (uint8_t)(8 * bytes_of(tga->depth));
-    memcpy(copy + HEADER_BYTES, reading->file.data + tga->pixels_offset, size - HEADER_BYTES);
-    const char *fault = stb_decode(reading, (bytes_t){copy, size}, reading->picture->frames);
-    return fault == NULL || reading_damaged(reading, "its pixels do not unpack (%s)", fault);
+    uint8_t header[HEADER_BYTES] = {0};
+    header[2] = (as_grey ? TYPE_GREY : TYPE_COLOUR) | (tga->has_runs ? HAS_RUNS : 0);
+    store_le16(header + 12, (uint16_t)stored_width(tga));
+    store_le16(header + 14, (uint16_t)tga->height);
+    header[16] = (uint8_t)(8 * bytes_of(tga->depth));
+    header[17] = tga->descriptor;
+    const image_t *image = reading->picture->frames;
+    const image_t stored =
+        tga->depth == 1 ? image_new(reading->scratch, stored_width(tga), tga->height) : *image;
+    const bytes_t pixels = {reading->file.data + tga->pixels_offset, end - tga->pixels_offset};
+    const char *fault = stb_decode(reading, (bytes_t){header, sizeof header}, pixels, &stored);
+    if (fault != NULL) {
+        return reading_damaged(reading, "its pixels do not unpack (%s)", fault);
+    }
+    if (tga->depth == 1) {
+        spread_bits(tga, &stored, image);
+    }
+    return true;
 }
 
 static rgba_t stored_colour(const tga_t *tga, const uint8_t *bytes, uint8_t depth) {
@@ -134,13 +161,15 @@ static void show_if_all_hidden(rgba_t *colours, size_t count) {
 
 static bool colour_from_map(const reading_t *reading, const tga_t *tga) {
     const picture_t *picture = reading->picture;
-    uint8_t *indices = reading_add_palette(reading, tga->first_entry + tga->entry_count);
-    for (size_t i = 0; i < tga->entry_count; i++) {
+    const uint32_t reachable = PICTURE_MOST_COLOURS - tga->first_entry;
+    const uint32_t count = tga->entry_count < reachable ? tga->entry_count : reachable;
+    uint8_t *indices = reading_add_palette(reading, tga->first_entry + count);
+    for (size_t i = 0; i < count; i++) {
         const uint8_t *entry =
             reading->file.data + tga->map_offset + i * bytes_of(tga->entry_depth);
         picture->palette[tga->first_entry + i] = stored_colour(tga, entry, tga->entry_depth);
     }
-    show_if_all_hidden(picture->palette + tga->first_entry, tga->entry_count);
+    show_if_all_hidden(picture->palette + tga->first_entry, count);
     show_if_all_hidden(picture->palette, tga->first_entry);
     for (size_t at = 0; at < image_area(picture->frames); at++) {
         indices[at] = picture->frames->pixels[at].r;
@@ -156,8 +185,7 @@ static bool read_tga(const reading_t *reading) {
     if ((tga.descriptor & INTERLEAVED) != 0) {
         return reading_unsupported(reading, "interleaved rows");
     }
-    if (tga.type == TYPE_INDEXED &&
-        (tga.depth != 8 || tga.first_entry + tga.entry_count > PICTURE_MOST_COLOURS)) {
+    if (tga.type == TYPE_INDEXED && (tga.depth > 8 || tga.first_entry >= PICTURE_MOST_COLOURS)) {
         return reading_unsupported(reading, "a palette for more than 256 colours");
     }
     size_t end = 0;
