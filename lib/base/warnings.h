@@ -25,7 +25,11 @@ enum {
     WARNING(LOAD_BLOCK, AREA_TEXTURE, "load-block", "an N64 tile of a size that one LOAD_BLOCK gets wrong") \
     WARNING(MIPMAP_FIT, AREA_TEXTURE | AREA_MKSPRITE, "mipmap-fit", "mipmap levels left out because TMEM is full") \
     WARNING(PALETTE_BANKS, AREA_TEXTURE, "palette-banks", "more palettes than the N64 has TLUT banks") \
-    WARNING(ALPHA_LOST, AREA_TEXTURE | AREA_MKSPRITE | AREA_GXTEXCONV, "alpha-lost", "transparency in a format that has none") \
+    WARNING(ALPHA_LOST, AREA_TEXTURE | AREA_MKSPRITE | AREA_GXTEXCONV, "alpha-lost", "transparency or translucency that the format cannot keep") \
+    WARNING(SHEET_GRID, AREA_TEXTURE, "sheet-grid", "a sheet whose tiles Tiled or LDtk counts otherwise") \
+    WARNING(UNUSED_KEY, AREA_TEXTURE, "unused-key", "a colour key that matches no pixel") \
+    WARNING(LONG_PALETTE, AREA_TEXTURE | AREA_GXTEXCONV, "long-palette", "a ci14 palette of more entries than libogc loads") \
+    WARNING(TMEM_FIT, AREA_TEXTURE | AREA_MKSPRITE, "tmem-fit", "an IHQ or SHQ sprite that TMEM cannot hold") \
     WARNING(DELAYS_LOST, AREA_TEXTURE, "delays-lost", "an animation in a container that cannot hold its delays") \
     \
     /* Standing in for the SDKs' tools */ \

@@ -1,6 +1,7 @@
 #include "texture/choose.h"
 
 #include "base/text.h"
+#include "texture/alpha.h"
 #include "texture/tmem.h"
 
 enum {
@@ -16,6 +17,7 @@ typedef struct survey {
     const texel_format_t *standard; /* what no choice may be worse than */
     const texel_format_t *palette_format;
     bool needs_palette, prefers_palette;
+    bool keeps_translucency; /* by a standard of 32 bits */
 } survey_t;
 
 /* Squared, over colour times alpha, and alpha. */
@@ -28,6 +30,16 @@ static uint64_t error_on(const survey_t *survey, const texel_format_t *format, r
     return (uint64_t)(red * red + green * green + blue * blue + alpha * alpha);
 }
 
+/* A translucent texel is judged as if it were opaque too: where the standard loses its alpha, any
+ * colour at all would pass. */
+static bool is_worse(const survey_t *survey, const texel_format_t *format, rgba_t texel) {
+    const rgba_t opaque = {texel.r, texel.g, texel.b, 255};
+    const bool is_coloured = texel.r != texel.g || texel.g != texel.b;
+    return error_on(survey, format, texel) > error_on(survey, survey->standard, texel) ||
+           (texel.a != 0 && texel.a != 255 && is_coloured &&
+            error_on(survey, format, opaque) > error_on(survey, survey->standard, opaque));
+}
+
 static bool meets_standard(const survey_t *survey, const texel_format_t *format) {
     if (format == survey->standard) {
         return true;
@@ -37,8 +49,7 @@ static bool meets_standard(const survey_t *survey, const texel_format_t *format)
         for (size_t i = 0; i < image_area(tile); i++) {
             const rgba_t texel = tile->pixels[i];
             uint32_t *recent = &passed[colour_hash(texel, RECENT_BITS)];
-            if (*recent != colour_key(texel) &&
-                error_on(survey, format, texel) > error_on(survey, survey->standard, texel)) {
+            if (*recent != colour_key(texel) && is_worse(survey, format, texel)) {
                 return false;
             }
             *recent = colour_key(texel);
@@ -101,6 +112,9 @@ static const char *reason_for(const survey_t *survey, const texel_format_t *form
         if (!meets_standard(survey, format)) {
             return NULL;
         }
+        if (format == survey->standard && survey->keeps_translucency) {
+            return "it is translucent, which nothing smaller keeps";
+        }
         return format == survey->standard
                    ? "nothing smaller will do"
                    : text_format(arena, "it is grey, and loses no more than in %s",
@@ -140,13 +154,15 @@ static uint64_t size_of(const survey_t *survey, const texel_format_t *format) {
     return 2 * bits + (colour_grid_info(format->grid)->grey ? 0 : 1);
 }
 
+static bool tile_fits(const survey_t *survey, const texel_format_t *format) {
+    const texture_options_t *options = survey->options;
+    return options->platform != KILN_PLATFORM_N64 || options->sheet.tile.width == 0 ||
+           tmem_holds(format->id, survey->tiles->width, survey->tiles->height);
+}
+
 /* A palette halves TMEM, so a tile may fit only in a larger format. Those that fit come first. */
 static uint64_t cost_of(const survey_t *survey, const texel_format_t *format) {
-    const texture_options_t *options = survey->options;
-    const extent_t tile = options->sheet.tile;
-    const bool fits = options->platform != KILN_PLATFORM_N64 || tile.width == 0 ||
-                      tmem_holds(format->id, tile.width, tile.height);
-    return size_of(survey, format) + (fits ? 0 : UINT64_MAX / 2);
+    return size_of(survey, format) + (tile_fits(survey, format) ? 0 : UINT64_MAX / 2);
 }
 
 static bool is_candidate(const survey_t *survey, const texel_format_t *format) {
@@ -156,8 +172,22 @@ static bool is_candidate(const survey_t *survey, const texel_format_t *format) {
     if (format_is_indexed(format)) {
         return format->id != KILN_GX_CI14 || survey->options->fixed_palette.count != 0;
     }
+    const colour_grid_info_t *grid = colour_grid_info(format->grid);
     return !survey->needs_palette &&
-           (format == survey->standard || colour_grid_info(format->grid)->grey);
+           (format == survey->standard || (grid->grey && !grid->alpha_is_grey));
+}
+
+/* Where the standard would spoil a tile's alpha, 32 bits take its place, if they can. */
+static void keep_translucency(survey_t *survey) {
+    const bool is_gx = survey->options->platform == KILN_PLATFORM_GX;
+    const texel_format_t *full = format_of(is_gx ? KILN_GX_RGBA8 : KILN_N64_RGBA32);
+    if (survey->needs_palette || !tile_fits(survey, full)) {
+        return;
+    }
+    for (size_t i = 0; i < survey->tile_count && !survey->keeps_translucency; i++) {
+        survey->keeps_translucency = alpha_is_spoilt_on(&survey->tiles[i], survey->standard->grid);
+    }
+    survey->standard = survey->keeps_translucency ? full : survey->standard;
 }
 
 static survey_t survey_of(job_t *job, const sheet_t *sheets, size_t sheet_count,
@@ -177,6 +207,8 @@ static survey_t survey_of(job_t *job, const sheet_t *sheets, size_t sheet_count,
     if (has_alpha && options->platform != KILN_PLATFORM_PC && is_translucent_grey(&survey)) {
         survey.standard =
             format_of(options->platform == KILN_PLATFORM_GX ? KILN_GX_IA8 : KILN_N64_IA16);
+    } else if (has_alpha && options->platform != KILN_PLATFORM_PC) {
+        keep_translucency(&survey);
     }
     return survey;
 }

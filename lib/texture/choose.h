@@ -1,6 +1,6 @@
 /* The automatic choice of format: the smallest in which no texel is further from its source than in
- * the console's 16-bit colour. On pc, which has none, nothing at all may be lost. For N64 tiles,
- * a format that fits TMEM comes before one that does not.
+ * the console's 16-bit colour. On pc, which has none, nothing at all may be lost, nor where 16 bits
+ * would spoil translucency. For N64 tiles, a format that fits TMEM comes before one that does not.
  */
 #ifndef TEXTURE_CHOOSE_H
 #define TEXTURE_CHOOSE_H

@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "base/parallel.h"
+#include "base/path.h"
+#include "base/text.h"
 #include "image/png_write.h"
 #include "texture/palette_file.h"
 #include "texture/preview.h"
@@ -74,7 +76,9 @@ static void wrap(job_t *job, const conversion_t *conversion, const texture_task_
         describe(job, task->output, bytes, texture, sheet);
     }
     image_t preview;
-    if (task->preview != NULL && preview_texture(job, texture, &preview)) {
+    if (task->preview != NULL &&
+        (conversion->preview_kind == PREVIEW_LEVELS ? preview_levels
+                                                    : preview_texture)(job, texture, &preview)) {
         job_output(job, task->preview, png_write(&job->arena, &preview),
                    OUTPUT_COMPANION | conversion->preview_flags);
     }
@@ -100,8 +104,8 @@ static bool check_tile_count(job_t *job, const char *path, size_t count,
                              const container_t *container) {
     return container->most_tiles == 0 || count <= container->most_tiles ||
            job_error(job, IN_FILE(path),
-                     "it makes %zu tiles, over the %u that a .%s can count; use larger tiles, or "
-                     "write a .tex",
+                     "it makes %zu tiles, over the %u that a .%s can count; write a .tex, or split "
+                     "the sheet",
                      count, container->most_tiles, container->name);
 }
 
@@ -114,10 +118,53 @@ static bool admits(void *context, const picture_t *picture) {
                             admission->conversion->container);
 }
 
+typedef struct glance {
+    const char *path;
+    picture_t header; /* its width stays 0 if the file is bad, which reading it will report */
+} glance_t;
+
+static bool stop_at_header(void *context, const picture_t *picture) {
+    glance_t *glance = context;
+    glance->header = (picture_t){.path = glance->path,
+                                 .width = picture->width,
+                                 .height = picture->height,
+                                 .frame_count = picture->frame_count};
+    return false;
+}
+
+static void read_header(job_t *aside, void *context) {
+    glance_t *glance = context;
+    picture_t unread;
+    picture_read_gated(aside, glance->path, NOWHERE, 0, (picture_gate_t){stop_at_header, glance},
+                       &unread);
+}
+
+/* So that the last of many pictures is not refused after the rest were decoded. A pipe can be read
+ * only once, and waits for its turn. */
+static bool admits_headers(job_t *job, const texture_task_t *task, const conversion_t *conversion) {
+    admission_t admission = {.job = job, .conversion = conversion};
+    for (size_t i = 0; i < task->input_count; i++) {
+        glance_t glance = {.path = task->inputs[i]};
+        if (!text_equal(glance.path, "-") && os_file_info(glance.path).kind == OS_FILE) {
+            job_t aside = {0};
+            job_depend(job, glance.path);
+            job_run(&aside, read_header, &glance);
+            job_free(&aside);
+        }
+        if (glance.header.width != 0 && !admits(&admission, &glance.header)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_sheet(job_t *job, const texture_task_t *task, const conversion_t *conversion,
                        sheet_t *sheet) {
     picture_t *pictures = ARENA_NEW(&job->arena, picture_t, task->input_count);
     admission_t admission = {.job = job, .conversion = conversion};
+    if (task->input_count > 1 && !admits_headers(job, task, conversion)) {
+        return false;
+    }
     for (size_t i = 0; i < task->input_count; i++) {
         if (!picture_read_gated(job, task->inputs[i], NOWHERE, 0,
                                 (picture_gate_t){admits, &admission}, &pictures[i])) {
@@ -162,6 +209,11 @@ static bool read_fixed_palette(job_t *job, const char *path, texture_options_t *
         return false;
     }
     options->fixed_palette_path = path;
+    for (uint32_t i = 0; i < palette->count; i++) {
+        const rgba_t entry = palette->colours[i];
+        options->sheet.key_names_entry |=
+            colour_key((rgba_t){entry.r, entry.g, entry.b, 255}) == colour_key(options->sheet.key);
+    }
     sheet_apply_alpha(&options->sheet, palette->colours, palette->count);
     return true;
 }
@@ -178,4 +230,32 @@ bool texture_convert(job_t *job, const conversion_t *conversion, const texture_t
     }
     convert_together(job, &batch.conversion, tasks, task_count);
     return job_ok(job);
+}
+
+/* `given` itself, or if it is a folder the file there that is named after `input`. */
+static const char *output_path(arena_t *arena, const char *given, const char *input,
+                               const char *extension) {
+    if (given == NULL || !path_names_folder(given)) {
+        return given;
+    }
+    return path_join(arena, given, text_format(arena, "%s.%s", path_stem(arena, input), extension));
+}
+
+bool texture_convert_all(job_t *job, const conversion_t *conversion, const texture_task_t *all) {
+    const size_t count = path_names_folder(all->output) ? all->input_count : 1;
+    if (count > 1 && all->preview != NULL && !path_names_folder(all->preview)) {
+        return job_usage_error(job, "%zu textures need as many previews; give --preview DIR/",
+                               count);
+    }
+    texture_task_t *tasks = ARENA_NEW(&job->arena, texture_task_t, count);
+    for (size_t i = 0; i < count; i++) {
+        const char *const *inputs = &all->inputs[i];
+        tasks[i] = (texture_task_t){
+            .inputs = inputs,
+            .input_count = all->input_count / count,
+            .output = output_path(&job->arena, all->output, *inputs, conversion->container->name),
+            .preview = output_path(&job->arena, all->preview, *inputs, "png"),
+        };
+    }
+    return texture_convert(job, conversion, tasks, count);
 }

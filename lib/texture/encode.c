@@ -4,6 +4,7 @@
 #include "texture/bleed.h"
 #include "texture/choose.h"
 #include "texture/encoders/encoder.h"
+#include "texture/losses.h"
 #include "texture/mipmap.h"
 #include "texture/palettes.h"
 #include "texture/tmem.h"
@@ -15,16 +16,17 @@ enum {
 
 static bool check_gx_size(job_t *job, place_t place, extent_t tile, bool has_mipmaps) {
     if (tile.width > GX_MOST_SIDE || tile.height > GX_MOST_SIDE) {
-        return job_error(job, place,
-                         "a texture of %ux%u is over the GX's limit of %d texels a side; scale it "
-                         "down, or cut it with --tile",
-                         tile.width, tile.height, GX_MOST_SIDE);
+        return job_error(
+            job, place,
+            "a texture of %ux%u is over the GX's limit of %d texels a side; reduce it with "
+            "--size or --fit, or cut a whole picture with --tile",
+            tile.width, tile.height, GX_MOST_SIDE);
     }
     return !has_mipmaps || (is_power_of_two(tile.width) && is_power_of_two(tile.height)) ||
            job_error(
                job, place,
                "a texture of %ux%u cannot have mipmaps on the GX, which needs each side to be "
-               "a power of two; resize it, or leave out --mipmaps",
+               "a power of two; give it such sides with --size, or leave out --mipmaps",
                tile.width, tile.height);
 }
 
@@ -48,16 +50,6 @@ static const texel_format_t *colour_format(const texture_options_t *options) {
     return format_is_indexed(options->format) ? options->palette_format : options->format;
 }
 
-static void check_alpha(job_t *job, const sheet_t *sheet, const texture_options_t *options) {
-    const texel_format_t *format = colour_format(options);
-    if (sheet->has_alpha && !format_has_alpha(format) &&
-        !colour_grid_info(format->grid)->alpha_is_grey) {
-        job_warning(job, WARNING_ALPHA_LOST, IN_FILE(sheet->path),
-                    "it has transparent texels, which %s shows as opaque; use rgb5a3 to keep them",
-                    format->name);
-    }
-}
-
 /* Sets all but the texture's palettes and texels, and makes the sheet's mipmaps. */
 static bool plan_texture(job_t *job, sheet_t *sheet, const texture_options_t *options,
                          texture_t *texture) {
@@ -71,9 +63,10 @@ static bool plan_texture(job_t *job, sheet_t *sheet, const texture_options_t *op
         .level_count = mipmap_count_levels(job, sheet, options->format, options->most_levels),
         .tile_count = sheet->tile_count,
     };
-    check_alpha(job, sheet, options);
     texture_lay_out(texture, sheet->width, sheet->height);
     mipmap_add_levels(job, sheet, texture->level_count);
+    mipmap_keep_coverage(job, sheet, colour_format(options)->grid,
+                         (uint8_t)options->sheet.alpha_threshold);
     return true;
 }
 
@@ -205,6 +198,7 @@ bool texture_encode(job_t *job, sheet_t *sheets, size_t sheet_count,
         if (!encode_texels(job, &sheets[i], &settled, &palettes, &textures[i])) {
             return false;
         }
+        losses_warn(job, &sheets[i], &textures[i]);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 #include "texture/mipmap.h"
 
 #include "base/parallel.h"
+#include "texture/alpha.h"
 #include "texture/tmem.h"
 
 /* Each sRGB level in linear light (IEC 61966-2-1), out of 65535. */
@@ -146,11 +147,45 @@ void mipmap_add_levels(job_t *job, sheet_t *sheet, uint32_t level_count) {
     parallel_for(job, sheet->tile_count, filter_tile, sheet);
 }
 
+typedef struct covering {
+    const sheet_t *sheet;
+    bool is_one_bit;
+    uint8_t cutoff;
+} covering_t;
+
+static void cover_tile(void *context, size_t tile, arena_t *scratch) {
+    (void)scratch;
+    const covering_t *covering = context;
+    const sheet_t *sheet = covering->sheet;
+    if (!covering->is_one_bit && alpha_is_spoilt_on(&sheet->tiles[tile], GRID_RGBA5551)) {
+        return;
+    }
+    for (uint32_t level = 1; level < sheet->level_count; level++) {
+        alpha_keep_coverage(&sheet->tiles[tile], sheet_level(sheet, tile, level), covering->cutoff);
+    }
+}
+
+void mipmap_keep_coverage(job_t *job, const sheet_t *sheet, colour_grid_t grid,
+                          uint8_t alpha_threshold) {
+    const uint32_t bits = colour_grid_info(grid)->alpha_bits;
+    covering_t covering = {sheet, bits == 1,
+                           bits == 1 && alpha_threshold != 0 ? alpha_threshold
+                                                             : COLOUR_DEFAULT_THRESHOLD};
+    if (sheet->has_alpha && sheet->level_count > 1 && bits != 0) {
+        parallel_for(job, sheet->tile_count, cover_tile, &covering);
+    }
+}
+
 static uint32_t levels_in_tmem(job_t *job, const sheet_t *sheet, const texel_format_t *format,
                                uint32_t wanted) {
     const uint32_t limit = tmem_limit(format->id);
-    if (tmem_use(format->id, sheet->width, sheet->height, 1) > limit) {
-        return wanted; /* a large sprite, which is never in TMEM whole */
+    if (wanted > 1 && !tmem_holds(format->id, sheet->width, sheet->height)) {
+        job_warning(job, WARNING_MIPMAP_FIT, IN_FILE(sheet->path),
+                    "TMEM cannot hold even level 0 of %ux%u in %s, so the RDP cannot use its "
+                    "mipmaps, which must all be there together; reduce it with --fit, or leave "
+                    "out the mipmaps",
+                    sheet->width, sheet->height, format->name);
+        return wanted; /* a game may draw one level at a time, in pieces */
     }
     for (uint32_t level = 1; level < wanted; level++) {
         const uint64_t bytes = tmem_use(format->id, sheet->width, sheet->height, level + 1);
@@ -159,7 +194,7 @@ static uint32_t levels_in_tmem(job_t *job, const sheet_t *sheet, const texel_for
                 job, WARNING_MIPMAP_FIT, IN_FILE(sheet->path),
                 "mipmap level %u (%ux%u) does not fit: it brings a tile of %ux%u in %s to %zu "
                 "bytes of TMEM, over the limit of %u, so it and smaller levels are left "
-                "out; use a smaller tile or format, or --levels %u",
+                "out; --fit or a smaller format makes room, and --levels %u asks for no more",
                 level, level_side(sheet->width, level), level_side(sheet->height, level),
                 sheet->width, sheet->height, format->name, (size_t)bytes, limit, level);
             return level;

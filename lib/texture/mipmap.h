@@ -14,4 +14,8 @@ uint32_t mipmap_count_levels(job_t *job, const sheet_t *sheet, const texel_forma
 
 void mipmap_add_levels(job_t *job, sheet_t *sheet, uint32_t level_count);
 
+/* Then stops cut-outs from thinning or thickening in those levels, as `grid` will show them. */
+void mipmap_keep_coverage(job_t *job, const sheet_t *sheet, colour_grid_t grid,
+                          uint8_t alpha_threshold);
+
 #endif

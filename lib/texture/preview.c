@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 static bool new_preview(job_t *job, const char *path, uint64_t width, uint64_t height,
                         image_t *preview) {
@@ -44,6 +45,37 @@ bool preview_texture(job_t *job, const texture_t *texture, image_t *preview) {
         const kiln_surface surface = texture_surface(texture, tile, 0);
         draw(preview, source->margin + tile % source->columns * (level->width + source->spacing),
              source->margin + tile / source->columns * (level->height + source->spacing), &surface);
+    }
+    return true;
+}
+
+bool preview_levels(job_t *job, const texture_t *texture, image_t *preview) {
+    image_t first;
+    if (!preview_texture(job, texture, &first)) {
+        return false;
+    }
+    const uint32_t columns = texture->source.columns;
+    const uint32_t rows = (texture->tile_count - 1) / columns + 1;
+    const uint64_t width =
+        texture->level_count > 1 ? (uint64_t)columns * texture->levels[1].width : 0;
+    uint64_t height = 0;
+    for (uint32_t level = 1; level < texture->level_count; level++) {
+        height += (uint64_t)rows * texture->levels[level].height;
+    }
+    if (!new_preview(job, texture->path, first.width + width,
+                     height > first.height ? height : first.height, preview)) {
+        return false;
+    }
+    for (uint32_t y = 0; y < first.height; y++) {
+        memcpy(image_row(preview, y), image_row(&first, y), first.width * sizeof(rgba_t));
+    }
+    for (uint32_t level = 1, top = 0; level < texture->level_count;
+         top += rows * texture->levels[level++].height) {
+        for (uint32_t tile = 0; tile < texture->tile_count; tile++) {
+            const kiln_surface surface = texture_surface(texture, tile, level);
+            draw(preview, first.width + tile % columns * surface.width,
+                 top + tile / columns * surface.height, &surface);
+        }
     }
     return true;
 }

@@ -8,6 +8,9 @@
  * the arrangement, which may come from a file, is impossible or too large. */
 bool preview_texture(job_t *job, const texture_t *texture, image_t *preview);
 
+/* The same, with each further level as a sheet of its own, one under another at the right. */
+bool preview_levels(job_t *job, const texture_t *texture, image_t *preview);
+
 /* One under another, at the left. */
 bool preview_surfaces(job_t *job, const char *path, const kiln_surface *surfaces, size_t count,
                       image_t *preview);

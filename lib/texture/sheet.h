@@ -7,6 +7,7 @@
 
 #include "base/extent.h"
 #include "base/job.h"
+#include "image/grid.h"
 #include "image/picture.h"
 #include "texture/texture.h"
 
@@ -14,11 +15,20 @@ enum {
     SHEET_MOST_TILES = 65535
 };
 
+typedef struct crop {
+    uint32_t x, y;
+    extent_t size; /* 0 for the whole picture */
+} crop_t;
+
 /* Zeroed, each frame is one tile, as it is. */
 typedef struct sheet_options {
+    crop_t crop; /* comes first: the rest see only this part */
     extent_t tile;
     uint32_t margin, spacing; /* round the sheet, and between its tiles */
-    rgba_t key;               /* a colour to make transparent, if its alpha is not 0 */
+    grid_rule_t rule;
+    bool pads;  /* keeps part tiles, and fills them with their edge in place of transparency */
+    rgba_t key; /* a colour to make transparent, if its alpha is not 0 */
+    bool key_names_entry;     /* of a fixed palette, so it need match no pixel */
     uint32_t alpha_threshold; /* unless 0: opaque from this alpha up, and transparent below */
 } sheet_options_t;
 
@@ -56,6 +66,9 @@ bool sheet_admit(job_t *job, const picture_t *picture, const sheet_options_t *op
 /* Takes over the pixels and palettes of one or more pictures, and may change them. */
 bool sheet_arrange(job_t *job, picture_t *pictures, size_t picture_count,
                    const sheet_options_t *options, sheet_t *sheet);
+
+/* Its tiles in rows of that many, with nothing between. */
+arrangement_t sheet_stack(const sheet_t *sheet, uint32_t columns);
 
 /* Applies the key and the threshold to other colours, such as a fixed palette's. */
 void sheet_apply_alpha(const sheet_options_t *options, rgba_t *colours, size_t count);

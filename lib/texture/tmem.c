@@ -73,7 +73,7 @@ static const char *what_fits(arena_t *arena, kiln_format id, uint32_t width, uin
         const texel_format_t *format = format_at(i);
         if (KILN_FORMAT_PLATFORM(format->id) == KILN_PLATFORM_N64 &&
             tmem_holds(format->id, width, height)) {
-            other_format = text_format(arena, ", or -f %s%s", format->name,
+            other_format = text_format(arena, ", or use -f %s%s", format->name,
                                        colour_grid_info(format->grid)->grey ? " (grey)" : "");
         }
     }
@@ -84,7 +84,8 @@ static const char *what_fits(arena_t *arena, kiln_format id, uint32_t width, uin
             height /= 2;
         }
     }
-    return text_format(arena, "use --tile %ux%u%s", width, height, other_format);
+    return text_format(arena, "reduce each tile with --size %ux%u or --fit%s", width, height,
+                       other_format);
 }
 
 bool tmem_check_tile(job_t *job, place_t place, const texel_format_t *format, uint32_t width,
@@ -118,7 +119,7 @@ void tmem_check_block(job_t *job, place_t place, const texel_format_t *format,
         job_warning(
             job, WARNING_LOAD_BLOCK, place,
             "LOAD_BLOCK scrambles all but the first %u rows of a tile of %ux%u in %s; load it with "
-            "LOAD_TILE, or use a width that is a power of two",
+            "LOAD_TILE, or use --size for a width that is a power of two",
             tmem_block_rows(level->row_bytes / WORD_BYTES), level->width, level->height,
             format->name);
     }

@@ -68,13 +68,13 @@ class Limits(TextureTest):
     def test_a_tile_must_fit_tmem(self):
         self.picture(noise(64, 64))
         self.refuses("-t n64 -f ci8 --tile 64x64 -o out.tex in.png",
-                     ["4096 bytes", "2048", "--tile 64x32", "-f ci4"])
+                     ["4096 bytes", "2048", "--size 64x32", "-f ci4"])
         self.convert("-t n64 -f ci8 -o out.sprite")
         self.assertFalse(self.dump("out.sprite")["fits_tmem"])
         self.picture(noise(33, 30))
         self.refuses("-t n64 -f rgba32 --tile 33x30 -o out.tex in.png", ["4320 bytes", "rgba16"])
         self.picture(noise(8, 512))
-        self.refuses("-t n64 -f i4 --tile 8x512 -o out.tex in.png", "--tile 8x256")
+        self.refuses("-t n64 -f i4 --tile 8x512 -o out.tex in.png", "--size 8x256")
 
     def test_load_block_warnings(self):
         self.picture(noise(44, 44))
@@ -98,8 +98,8 @@ class Limits(TextureTest):
         for line, says in [
             ("-t gc", ["8000x8000", "limit of 1024"]),
             ("-t gc --tile 1000 --mipmaps", ["1000x1000", "power of two"]),
-            ("-t n64 -f rgba16 --tile 64", ["8192 bytes", "--tile 64x32"]),
-            ("-t n64 --tile 400", ["80000 bytes", "--tile 50x50"]),
+            ("-t n64 -f rgba16 --tile 64", ["8192 bytes", "--size 64x32"]),
+            ("-t n64 --tile 400", ["80000 bytes", "--size 50x50"]),
             ("-t pc --tile 8", ["1000000 tiles", "65535"]),
             ("-t pc --tile 48", "does not divide"),
             ("-t pc --tile 200 first.png", ["70760000 pixels", "70000000"]),
@@ -246,7 +246,8 @@ class Palettes(TextureTest):
         self.write("p.gpl", "GIMP Palette\n0 0 0\n255 255 255\n")
         self.picture([[(255, 255, 255, alpha) for alpha in (40, 127, 128, 255)]])
         for target in FORMATS:
-            self.assertSame(self.shown(f"-t {target} --palette p.gpl")[0], [CLEAR, CLEAR, WHITE, WHITE])
+            shown = self.shown(f"-t {target} --palette p.gpl -Wno-alpha-lost")
+            self.assertSame(shown[0], [CLEAR, CLEAR, WHITE, WHITE])
 
     def test_dither_stays_in_its_tile(self):
         tile = flat(8, 8, (100, 100, 100, 255))
@@ -269,7 +270,7 @@ class AutomaticFormat(TextureTest):
             (speckled(32, 32, 17), "ci8", "ci8", "ci8"),
             (speckled(8, 8, 40), "rgba16", "rgb565", "rgba32"),  # a palette would be larger
             (noise(32, 32), "rgba16", "rgb565", "rgba32"),
-            (noise(32, 32, alpha=True), "rgba16", "rgb5a3", "rgba32"),
+            (noise(32, 32, alpha=True), "rgba32", "rgb5a3", "rgba32"),
             (ramp % 2 * [255, 255, 255, 0] + BLACK, "ia4", "ci4", "ci4"),
             (sixteen_greys, "ci4", "ci4", "ci4"),
             (ramp % 16 * [1, 1, 1, 0] + (100, 100, 100, 255), "ci4", "ci4", "ci4"),
@@ -305,7 +306,7 @@ class Alpha(TextureTest):
     def test_threshold(self):
         self.picture([[(255, 0, 0, alpha) for alpha in (0, 40, 127, 128, 255)]])
         for line in self.ONE_BIT:
-            self.assertSame(self.shown(line)[0, :, 3], [0, 0, 0, 255, 255])
+            self.assertSame(self.shown(f"{line} -Wno-alpha-lost")[0, :, 3], [0, 0, 0, 255, 255])
         for line in [*self.ONE_BIT, "-t gc -f rgb5a3"]:
             self.assertSame(self.shown(f"{line} --alpha-threshold 40")[0, :, 3], [0] + [255] * 4)
         self.assertSame(self.shown("-t gc -f ci4")[0, :, 3], [0, 36, 109, 146, 255])
@@ -377,7 +378,7 @@ class Mipmaps(TextureTest):
         self.convert("-t n64 -f ci4 --tile 32 --levels 3 -o out.sprite")
         sizes = [(level["width"], level["height"]) for level in self.dump("out.sprite")["levels"]]
         self.assertEqual(sizes, [(32, 128), (16, 64), (8, 32)])
-        self.convert("-t n64 -f rgba16 --mipmaps -o out.sprite", self.picture(noise(256, 20)))
+        self.convert("-t n64 -f rgba16 --mipmaps -Wno-mipmap-fit -o out.sprite", self.picture(noise(256, 20)))
         self.assertEqual(len(self.dump("out.sprite")["levels"]), 8)
         self.refuses("-t gc --mipmaps -o out.tpl in.png", ["256x20", "power of two"])
 

@@ -97,7 +97,7 @@ class Texels(TextureTest):
         ramp = np.arange(64)[None, :, None] * [3, 1, 2, 0] + noise(64, 48, alpha=True) // [8, 4, 8, 1]
         self.picture(ramp)
         for line in ["-t n64 -f ci4 --palettes 3 --dither diffuse", "-t gc -f cmpr", "-t gc -f ci8"]:
-            command = [*line.split(), "--tile", "16", "--mipmaps", "in.png"]
+            command = [*line.split(), "--tile", "16", "--mipmaps", "-Wno-alpha-lost", "in.png"]
             self.ok("texconv", *command, "-j", "1", "-o", "a.tex",
                     env={**os.environ, "KILN_NO_SIMD": "1"})
             self.ok("texconv", *command, "-j", "5", "-o", "b.tex")

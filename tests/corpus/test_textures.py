@@ -37,10 +37,11 @@ class Textures(TextureTest):
             alpha = load(source)[..., 3]
             for line in ["n64 -f ci4", "n64 -f ci8", "n64 -f rgba16", "gc -f cmpr"]:
                 with self.subTest(f"{name} {line}"):
-                    self.assertSame(self.shown(f"-t {line}", source)[..., 3], (alpha >= 128) * 255)
+                    shown = self.shown(f"-t {line} -Wno-alpha-lost", source)[..., 3]
+                    self.assertSame(shown, (alpha >= 128) * 255)
             for line in ["gc -f rgb5a3", "gc -f ci8", "gc -f ci4"]:
                 with self.subTest(f"{name} {line}"):
-                    shown = self.shown(f"-t {line}", source)[..., 3]
+                    shown = self.shown(f"-t {line} -Wno-alpha-lost", source)[..., 3]
                     plain = np.isin(alpha, (0, 255))
                     self.assertSame(shown[plain], alpha[plain])
 

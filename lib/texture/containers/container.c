@@ -23,3 +23,12 @@ const container_t *container_for_path(const char *path) {
     }
     return NULL;
 }
+
+const char *container_extensions(arena_t *arena) {
+    buffer_t names = {.arena = arena};
+    for (size_t i = 0; i < COUNT_OF(containers); i++) {
+        const char *joint = i + 1 < COUNT_OF(containers) ? ", " : " or ";
+        buffer_format(&names, "%s.%s", i != 0 ? joint : "", containers[i]->name);
+    }
+    return buffer_text(&names);
+}

@@ -1,5 +1,6 @@
-/* The kinds of file that a texture can be written as. A new one is a source file here and a row in
- * container.c. Each row says what the file can hold, so that the rest is refused before any work.
+/* The kinds of file that a texture can be written as. A new one is a source file here, declared
+ * below, and a row in container.c. Each row says what the file can hold, so that the rest is
+ * refused before any work.
  */
 #ifndef TEXTURE_CONTAINERS_CONTAINER_H
 #define TEXTURE_CONTAINERS_CONTAINER_H
@@ -28,6 +29,7 @@ typedef struct container {
     uint32_t most_tiles; /* 0 if it has no limit of its own */
     bool keeps_delays;
     bool pads_rows; /* as LOAD_BLOCK needs */
+    bool takes_sprite_options, takes_tpl_options;
     /* Queues the output, and any that go beside it. */
     bool (*write)(job_t *job, const texture_t *texture, const container_options_t *options,
                   const char *path);
@@ -36,6 +38,9 @@ typedef struct container {
 /* Each gives NULL if there is none. The first is the default. */
 const container_t *container_at(size_t index);
 const container_t *container_for_path(const char *path);
+
+/* ".tex, .sprite or ..." */
+const char *container_extensions(arena_t *arena);
 
 extern const container_t tex_container, sprite_container, tpl_container, bin_container;
 

@@ -19,8 +19,8 @@ static bool check_limits(job_t *job, const texture_t *texture, const sprite_opti
     const uint32_t down = options->down != 0 ? options->down : texture->tile_count;
     if (options->across > UINT8_MAX || down > UINT8_MAX) {
         return job_error(job, place,
-                         "it has %u tiles in a line, over the %d that a .sprite can count; use "
-                         "larger tiles, or write a .tex",
+                         "it has %u tiles in a line, over the %d that a .sprite can count; write a "
+                         ".tex, or split the sheet",
                          down > options->across ? down : options->across, UINT8_MAX);
     }
     if (column_height(texture, 0) > UINT16_MAX) {
@@ -175,5 +175,6 @@ const container_t sprite_container = {
     .platform = KILN_PLATFORM_N64,
     .palettes = CONTAINER_ONE_PALETTE,
     .most_tiles = UINT8_MAX,
+    .takes_sprite_options = true,
     .write = write_sprite,
 };

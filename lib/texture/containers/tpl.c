@@ -22,7 +22,7 @@ static bool choose_wrap(job_t *job, const texture_t *texture, tpl_wrap_t wrap, u
     return wrap == TPL_WRAP_CLAMP || is_power_of_two(side) ||
            job_error(job, IN_FILE(texture->path),
                      "the GX repeats or mirrors only a side that is a power of two, and this one "
-                     "is %u; resize it, or use --wrap clamp",
+                     "is %u; change it with --size, or use --wrap clamp",
                      side);
 }
 
@@ -169,5 +169,6 @@ const container_t tpl_container = {
     .name = "tpl",
     .platform = KILN_PLATFORM_GX,
     .palettes = CONTAINER_ANY_PALETTES,
+    .takes_tpl_options = true,
     .write = write_tpl,
 };

@@ -1,4 +1,6 @@
-#include "texconv/settings.h"
+#include "texture/settings.h"
+
+#include <string.h>
 
 #include "base/path.h"
 #include "base/text.h"
@@ -20,8 +22,8 @@ static bool refuse(job_t *job, const misuse_t *misuses, size_t count) {
     return true;
 }
 
-static bool find_format(job_t *job, const tool_call_t *call, texture_options_t *options) {
-    const settings_t *settings = call->settings;
+static bool find_format(job_t *job, const texture_settings_t *settings, target_t target,
+                        texture_options_t *options) {
     if (settings->palette_format != 0) {
         options->palette_format =
             format_named(KILN_PLATFORM_GX, palette_format_names[settings->palette_format - 1]);
@@ -31,31 +33,31 @@ static bool find_format(job_t *job, const tool_call_t *call, texture_options_t *
     }
     options->format = format_named(options->platform, settings->format);
     return options->format != NULL ||
-           job_usage_error(job, "%s has no format '%s'; it has %s", target_info(call->target)->name,
+           job_usage_error(job, "%s has no format '%s'; it has %s", target_info(target)->name,
                            settings->format, format_names(&job->arena, options->platform));
 }
 
-static bool find_container(job_t *job, const tool_call_t *call, conversion_t *conversion) {
-    const settings_t *settings = call->settings;
-    const container_t *by_name = container_for_path(call->output);
+static bool find_container(job_t *job, const texture_settings_t *settings, const char *output,
+                           conversion_t *conversion) {
+    const container_t *by_name = container_for_path(output);
     const container_t *container =
         settings->container != 0 ? container_at(settings->container - 1) : by_name;
-    if (container == NULL && !path_names_folder(call->output) && !text_equal(call->output, "-")) {
+    if (container == NULL && !path_names_folder(output) && !text_equal(output, "-")) {
         return job_usage_error(job,
-                               "cannot tell the container from '%s'; end it in .tex, .sprite, .tpl "
-                               "or .bin, or in / for a folder, or give --container",
-                               call->output);
+                               "cannot tell the container from '%s'; end it in %s, or in / for a "
+                               "folder, or give --container",
+                               output, container_extensions(&job->arena));
     }
     container = container != NULL ? container : container_at(0);
     if (by_name != NULL && by_name != container) {
         return job_usage_error(job, "--container %s does not agree with '%s'", container->name,
-                               call->output);
+                               output);
     }
     conversion->container = container;
     return container->platform == 0 || container->platform == conversion->texture.platform ||
            job_usage_error(job, "a .%s is for %s, not %s; write a .tex", container->name,
                            container->platform == KILN_PLATFORM_N64 ? "n64" : "gc and wii",
-                           target_info(call->target)->name);
+                           target_info(conversion->wrapping.target)->name);
 }
 
 static bool check_container(job_t *job, const conversion_t *conversion) {
@@ -71,8 +73,8 @@ static bool check_container(job_t *job, const conversion_t *conversion) {
             "leave out --palettes",
             container->name, conversion->texture.platform == KILN_PLATFORM_GX ? " or a .tpl" : "");
     }
-    const bool sprite = container == &sprite_container;
-    const bool tpl = container == &tpl_container;
+    const bool sprite = container->takes_sprite_options;
+    const bool tpl = container->takes_tpl_options;
     const misuse_t misuses[] = {
         {!sprite && options->sprite.version != 0, "--sprite-version", "applies only to a .sprite"},
         {!sprite && options->sprite.compressed, "--compress",
@@ -83,7 +85,7 @@ static bool check_container(job_t *job, const conversion_t *conversion) {
     return refuse(job, misuses, COUNT_OF(misuses));
 }
 
-static bool check_palettes(job_t *job, const tool_call_t *call, const conversion_t *conversion) {
+static bool check_palettes(job_t *job, const char *output, const conversion_t *conversion) {
     const texture_options_t *options = &conversion->texture;
     const bool direct = options->format != NULL && !format_is_indexed(options->format);
     const bool several = options->palettes > 1;
@@ -100,7 +102,7 @@ static bool check_palettes(job_t *job, const tool_call_t *call, const conversion
         {fixed && several, "--palette", "gives one palette, so it cannot go with --palettes"},
         {shared && options->palettes == PALETTES_EACH, "--palettes each",
          "shares nothing, so it cannot go with --shared-palette"},
-        {shared && !path_names_folder(call->output), "--shared-palette",
+        {shared && !path_names_folder(output), "--shared-palette",
          "needs -o DIR/; the pictures of one texture share its palettes anyway"},
     };
     return refuse(job, misuses, COUNT_OF(misuses));
@@ -117,6 +119,10 @@ static bool check_texels(job_t *job, const texture_options_t *options) {
     const misuse_t misuses[] = {
         {sheet->tile.width == 0 && sheet->margin != 0, "--margin", "needs --tile"},
         {sheet->tile.width == 0 && sheet->spacing != 0, "--spacing", "needs --tile"},
+        {sheet->tile.width == 0 && sheet->rule != GRID_RULE_EXACT, "--grid", "needs --tile"},
+        {sheet->tile.width == 0 && sheet->pads, "--pad", "needs --tile"},
+        {sheet->pads && sheet->rule == GRID_RULE_TILED, "--pad",
+         "keeps the part tiles that --grid tiled drops; give only one of them"},
         {opaque && sheet->key.a != 0, "--colour-key", alpha},
         {opaque && sheet->alpha_threshold != 0, "--alpha-threshold", alpha},
         {no_alpha && options->bleed == BLEED_ON, "--bleed on", alpha},
@@ -130,25 +136,39 @@ static bool check_texels(job_t *job, const texture_options_t *options) {
     return refuse(job, misuses, COUNT_OF(misuses));
 }
 
-bool settings_resolve(job_t *job, const tool_call_t *call, conversion_t *conversion) {
-    const settings_t *settings = call->settings;
+bool texture_settings_resolve(job_t *job, const texture_settings_t *settings, target_t target,
+                              const char *output, conversion_t *conversion) {
     *conversion = settings->conversion;
     texture_options_t *options = &conversion->texture;
-    options->platform = target_info(call->target)->platform;
+    options->platform = target_info(target)->platform;
     if (settings->mipmaps && options->most_levels == 0) {
         options->most_levels = KILN_TEXTURE_MAX_LEVELS;
     }
     container_options_t *wrapping = &conversion->wrapping;
-    wrapping->target = call->target;
+    wrapping->target = target;
     wrapping->sprite.compressed = settings->compress == COMPRESS_LZ4;
     if (settings->sprite_version != 0) {
         wrapping->sprite.version = settings->sprite_version == 1 ? 4 : 6;
     }
-    wrapping->output_flags = path_names_folder(call->output) ? OUTPUT_CREATE_FOLDERS : 0;
+    wrapping->output_flags = path_names_folder(output) ? OUTPUT_CREATE_FOLDERS : 0;
     if (settings->preview != NULL && path_names_folder(settings->preview)) {
         conversion->preview_flags = OUTPUT_CREATE_FOLDERS;
     }
-    return find_format(job, call, options) && find_container(job, call, conversion) &&
-           check_container(job, conversion) && check_palettes(job, call, conversion) &&
-           check_texels(job, options);
+    if (settings->preview == NULL && conversion->preview_kind != PREVIEW_TEXELS) {
+        return job_usage_error(job, "--preview-as needs --preview");
+    }
+    return find_format(job, settings, target, options) &&
+           find_container(job, settings, output, conversion) && check_container(job, conversion) &&
+           check_palettes(job, output, conversion) && check_texels(job, options);
+}
+
+const char *texture_format_in_name(arena_t *arena, uint32_t platform, const char *path) {
+    const char *part = strchr(path_stem(arena, path), '.');
+    for (; part != NULL; part = strchr(part + 1, '.')) {
+        const char *name = arena_copy(arena, part + 1, strcspn(part + 1, "."));
+        if (format_named(platform, name) != NULL) {
+            return name;
+        }
+    }
+    return NULL;
 }
