@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.20)
-project(Kiln VERSION 1.0.0 LANGUAGES C
+
+file(STRINGS formats/kiln_format.h kiln_release REGEX "^#define KILN_VERSION_[A-Z]+ [0-9]+")
+list(TRANSFORM kiln_release REPLACE "[^0-9]" "")
+list(JOIN kiln_release . kiln_release)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/kiln_format.h)
+
+project(Kiln VERSION ${kiln_release} LANGUAGES C
         DESCRIPTION "Asset toolchain for Nintendo 64, GameCube and Wii homebrew")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" kiln_is_top_level)

@@ -37,9 +37,49 @@ static bool swap_regions(uint8_t *file, size_t size) {
     return true;
 }
 
+void kiln_file_add_sections(buffer_t *file, const kiln_file_sections_t *sections) {
+    if (sections->count == 0) {
+        return;
+    }
+    size_t offset = file->size;
+    for (size_t i = 0; i < sections->count; i++) {
+        buffer_add(file, sections->items[i].words,
+                   sections->items[i].word_count * sizeof(uint32_t));
+    }
+    for (size_t i = 0; i < sections->count; i++) {
+        const kiln_file_section_t *section = &sections->items[i];
+        const kiln_section_record record = {.tag = section->tag,
+                                            .words_offset = (uint32_t)offset,
+                                            .word_count = (uint32_t)section->word_count,
+                                            .byte_count = (uint32_t)section->bytes.size};
+        buffer_add(file, &record, sizeof record);
+        offset += section->word_count * sizeof(uint32_t);
+    }
+    const uint32_t count = (uint32_t)sections->count;
+    buffer_add(file, &count, sizeof count);
+}
+
+static void add_section_bytes(buffer_t *file, size_t words_end, size_t alignment,
+                              const kiln_file_sections_t *sections) {
+    for (size_t i = 0; i < sections->count; i++) {
+        const size_t record =
+            words_end - sizeof(uint32_t) - (sections->count - i) * sizeof(kiln_section_record);
+        const uint32_t offset = (uint32_t)buffer_align(file, alignment);
+        memcpy(file->data + record + offsetof(kiln_section_record, bytes_offset), &offset,
+               sizeof offset);
+        buffer_add(file, sections->items[i].bytes.data, sections->items[i].bytes.size);
+    }
+}
+
 bool kiln_file_seal(job_t *job, place_t source, buffer_t *file, kiln_file_layout_t layout,
                     target_t target) {
+    return kiln_file_seal_sections(job, source, file, layout, target, &(kiln_file_sections_t){0});
+}
+
+bool kiln_file_seal_sections(job_t *job, place_t source, buffer_t *file, kiln_file_layout_t layout,
+                             target_t target, const kiln_file_sections_t *sections) {
     const target_info_t *machine = target_info(target);
+    add_section_bytes(file, layout.halves_offset, machine->alignment, sections);
     if (buffer_align(file, machine->alignment) > KILN_FILE_MOST_BYTES) {
         return job_error(job, source, "the output would take %zu MiB, over the limit of %zu MiB",
                          file->size >> 20, KILN_FILE_MOST_BYTES >> 20);
@@ -48,6 +88,7 @@ bool kiln_file_seal(job_t *job, place_t source, buffer_t *file, kiln_file_layout
         .kind = layout.kind,
         .version = layout.version,
         .byte_order = kiln_native_order(),
+        .reserved = sections->count != 0 ? KILN_HAS_SECTIONS : 0,
         .size = (uint32_t)file->size,
         .halves_offset = (uint32_t)layout.halves_offset,
         .bytes_offset = (uint32_t)layout.bytes_offset,
@@ -101,7 +142,8 @@ bool kiln_file_check(job_t *job, const char *path, kiln_status status) {
     if (status == KILN_OK) {
         return true;
     }
+    const bool is_newer = status == KILN_WRONG_VERSION || status == KILN_UNSUPPORTED;
     return job_error(job, IN_FILE(path), "cannot open it: %s; %s", kiln_status_text(status),
-                     status == KILN_WRONG_VERSION ? "a newer Kiln wrote it, so update this one"
-                                                  : "build it again from its source");
+                     is_newer ? "a newer Kiln wrote it, so update this one"
+                              : "build it again from its source");
 }

@@ -23,6 +23,24 @@ typedef struct kiln_file_layout {
 bool kiln_file_seal(job_t *job, place_t source, buffer_t *file, kiln_file_layout_t layout,
                     target_t target);
 
+/* An optional section. Its words are in the host's order. */
+typedef struct kiln_file_section {
+    uint32_t tag; /* KILN_SECTION_TAG(...) */
+    const uint32_t *words;
+    size_t word_count;
+    bytes_t bytes;
+} kiln_file_section_t;
+
+typedef LIST(kiln_file_section_t) kiln_file_sections_t;
+
+/* Ends the words of a file with those of its sections and their list. A writer calls it just before
+ * it takes halves_offset, and seals with kiln_file_seal_sections(). With none, nothing is added. */
+void kiln_file_add_sections(buffer_t *file, const kiln_file_sections_t *sections);
+
+/* Adds the bytes of the same sections, and then does as kiln_file_seal(). */
+bool kiln_file_seal_sections(job_t *job, place_t source, buffer_t *file, kiln_file_layout_t layout,
+                             target_t target, const kiln_file_sections_t *sections);
+
 bool kiln_file_has_magic(bytes_t file);
 
 /* Checks the header and the CRC, and gives the file in the host's order: `file` itself if it is

@@ -1,6 +1,7 @@
 #include "dump/dump.h"
 
 #include "base/kiln_file.h"
+#include "dump/sections.h"
 
 /* Those that guess from the content come last. */
 static const dumper_t *const dumpers[] = {
@@ -71,6 +72,9 @@ bool dump_file(job_t *job, const char *path, const dump_settings_t *settings, bu
     const dumper_t *dumper = find_dumper(job, &dump);
     if (dumper != NULL && options_suit(job, &dump, dumper)) {
         dumper->run(job, &dump);
+        if (job_ok(job) && dump.byte_order != 0) {
+            dump_sections(job, &dump);
+        }
     }
     return job_ok(job);
 }

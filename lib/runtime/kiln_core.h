@@ -25,7 +25,7 @@ typedef enum kiln_status {
     KILN_CORRUPT = 7,          /* an offset, length or value is impossible */
     KILN_BAD_CRC = 8,
     KILN_NO_ROOM = 9,     /* the caller's memory is too small */
-    KILN_UNSUPPORTED = 10 /* another call is needed, such as one of an optional file */
+    KILN_UNSUPPORTED = 10 /* it needs a newer loader, or the call of an optional file */
 } kiln_status;
 
 /* A few words for a log. Never NULL. */

@@ -94,30 +94,32 @@ static bool is_index_or_none(uint32_t index, uint32_t count) {
     return (uint32_t)(index + 1) <= count;
 }
 
-static bool values_hold(const kiln_level *level) {
+static kiln_status check_values(const kiln_level *level) {
     for (uint32_t i = 0; i < level->layer_count; i++) {
         const kiln_layer *layer = &level->layers[i];
         if ((uint64_t)layer->width * layer->height != layer->cells.count ||
             (layer->flips.count != 0 && layer->flips.count != layer->cells.count)) {
-            return false;
+            return KILN_CORRUPT;
         }
     }
     for (uint32_t i = 0; i < level->entity_count; i++) {
         if (!is_index_or_none(level->entities[i].layer, level->layer_count)) {
-            return false;
+            return KILN_CORRUPT;
         }
     }
     const kiln_table *tables = level->info->tables;
     const kiln_setting_record *setting = level->tables[KILN_TABLE_SETTINGS];
     for (uint32_t left = tables[KILN_TABLE_SETTINGS].count; left > 0; left--, setting++) {
         const uint32_t type = setting->tag & KILN_TAG_TYPE;
-        if (type > KILN_TYPE_ENTITY ||
-            (type == KILN_TYPE_STRING && setting->value >= tables[KILN_TABLE_STRINGS].count) ||
+        if (type > KILN_TYPE_ENTITY) {
+            return KILN_UNSUPPORTED;
+        }
+        if ((type == KILN_TYPE_STRING && setting->value >= tables[KILN_TABLE_STRINGS].count) ||
             (type == KILN_TYPE_ENTITY && !is_index_or_none(setting->value, level->entity_count))) {
-            return false;
+            return KILN_CORRUPT;
         }
     }
-    return true;
+    return KILN_OK;
 }
 
 kiln_status kiln_level_open(kiln_level *level, const void *data, size_t size) {
@@ -125,12 +127,11 @@ kiln_status kiln_level_open(kiln_level *level, const void *data, size_t size) {
                                            sizeof(kiln_level_record));
     if (status == KILN_OK) {
         level->info = data;
-        if (find_tables(level) && links_hold(level) && values_hold(level)) {
-            return KILN_OK;
-        }
-        status = KILN_CORRUPT;
+        status = find_tables(level) && links_hold(level) ? check_values(level) : KILN_CORRUPT;
     }
-    memset(level, 0, sizeof *level);
+    if (status != KILN_OK) {
+        memset(level, 0, sizeof *level);
+    }
     return status;
 }
 

@@ -28,7 +28,7 @@ static bool level_holds(const kiln_mip *level, const kiln_format_shape *shape,
            kiln_run_fits(level->offset, level->bytes, tile_bytes);
 }
 
-static bool find_palettes(kiln_texture *texture, const kiln_format_shape *shape) {
+static kiln_status find_palettes(kiln_texture *texture, const kiln_format_shape *shape) {
     const kiln_texture_record *info = texture->info;
     const uint32_t entry = info->palette_format;
     const bool is_entry_format =
@@ -36,26 +36,31 @@ static bool find_palettes(kiln_texture *texture, const kiln_format_shape *shape)
     texture->palette_entries = info->palette_bytes >> (entry == KILN_PC_RGBA32 ? 2 : 1);
     /* Any 4- or 8-bit index has an entry, so that texels need no check. */
     const uint32_t fewest_entries = shape->bits == 8 ? 256 : 16;
-    if (!is_entry_format || KILN_FORMAT_PLATFORM(entry ^ info->format) != 0 ||
-        info->palette_count == 0 || texture->palette_entries < fewest_entries ||
+    if (!is_entry_format) {
+        return KILN_UNSUPPORTED;
+    }
+    if (KILN_FORMAT_PLATFORM(entry ^ info->format) != 0 || info->palette_count == 0 ||
+        texture->palette_entries < fewest_entries ||
         !kiln_fits(info->palettes_offset, info->palette_count, info->palette_bytes,
                    info->header.size)) {
-        return false;
+        return KILN_CORRUPT;
     }
     texture->palettes = (const uint8_t *)info + info->palettes_offset;
     for (uint32_t i = 0; i < info->tile_count; i++) {
         if (texture->tiles[i].palette >= info->palette_count) {
-            return false;
+            return KILN_CORRUPT;
         }
     }
-    return true;
+    return KILN_OK;
 }
 
 static kiln_status read_texture(kiln_texture *texture, const kiln_texture_record *info) {
     const kiln_format_shape *shape = kiln_shape_of(info->format);
     const uint32_t tiles_offset = (uint32_t)(sizeof *info + info->level_count * sizeof(kiln_mip));
-    if (shape == NULL || info->tile_count == 0 ||
-        info->level_count - 1 >= KILN_TEXTURE_MAX_LEVELS ||
+    if (shape == NULL) {
+        return KILN_UNSUPPORTED;
+    }
+    if (info->tile_count == 0 || info->level_count - 1 >= KILN_TEXTURE_MAX_LEVELS ||
         !kiln_fits(tiles_offset, info->tile_count, sizeof(kiln_tile_record), info->header.size) ||
         !kiln_fits(info->texels_offset, info->tile_count, info->tile_bytes, info->header.size)) {
         return KILN_CORRUPT;
@@ -81,9 +86,13 @@ static kiln_status read_texture(kiln_texture *texture, const kiln_texture_record
         offsets |= texture->levels[i].offset;
     }
     const uint32_t low_bits = KILN_FORMAT_ALIGNMENT(info->format) - 1;
-    if ((offsets & low_bits) != 0 ||
-        (KILN_FORMAT_IS_INDEXED(info->format) && !find_palettes(texture, shape))) {
+    if ((offsets & low_bits) != 0) {
         return KILN_CORRUPT;
+    }
+    const kiln_status status =
+        KILN_FORMAT_IS_INDEXED(info->format) ? find_palettes(texture, shape) : KILN_OK;
+    if (status != KILN_OK) {
+        return status;
     }
     /* The hardware would drop these bits without complaint, and draw garbage. */
     return ((uintptr_t)info & low_bits) != 0 ? KILN_MISALIGNED : KILN_OK;

@@ -10,7 +10,7 @@ CROSS = ROOT / "tests/cross"
 INCLUDES = [f"-I{ROOT / folder}" for folder in ("formats", "lib/runtime", "lib/view")]
 LOADER = sorted((ROOT / "lib/runtime").glob("*.c"))
 VIEW = sorted((ROOT / "lib/view").glob("*.c"))
-OPTIONAL = {"kiln_decode", "kiln_unpack", "kiln_gx_frame"}
+OPTIONAL = {"kiln_section", "kiln_decode", "kiln_unpack", "kiln_gx_frame"}
 
 # As libdragon and devkitPPC compile: for a fixed address.
 BARE = {"mips": ["-mno-abicalls", "-fno-pic"], "powerpc": ["-fno-pic"]}

@@ -166,7 +166,6 @@ START_TEST(impossible_contents_are_corrupt) {
         status_with(walk_level, file, layers[0].flips.count, 5),
         status_with(walk_level, file, entities[1].layer, 1),
         status_with(walk_level, file, entities[1].settings.first, 0xFFFFFFFF),
-        status_with(walk_level, file, settings[0].tag, 7),
         status_with(walk_level, file, settings[1].value, 2),
         status_with(walk_level, file, settings[4].value, sizeof STRINGS),
         status_with(walk_level, file, tiles[2].settings.count, 2),
@@ -174,6 +173,7 @@ START_TEST(impossible_contents_are_corrupt) {
     for (size_t i = 0; i < sizeof statuses / sizeof *statuses; i++) {
         ck_assert_int_eq(statuses[i], KILN_CORRUPT);
     }
+    ck_assert_int_eq(status_with(walk_level, file, settings[0].tag, 7), KILN_UNSUPPORTED);
     try_all_damage(walk_level, &file, sizeof file);
 }
 END_TEST

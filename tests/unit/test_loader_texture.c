@@ -83,7 +83,6 @@ END_TEST
 START_TEST(damaged_textures) {
     const texture_file_t file = sample();
     const kiln_status statuses[] = {
-        status_with(walk_texture, file, info.format, KILN_N64_CI4 + 2),
         status_with(walk_texture, file, info.format, KILN_N64_CI8),
         status_with(walk_texture, file, info.palette_format, KILN_GX_RGB565),
         status_with(walk_texture, file, info.palette_count, 4),
@@ -97,6 +96,10 @@ START_TEST(damaged_textures) {
     for (size_t i = 0; i < sizeof statuses / sizeof *statuses; i++) {
         ck_assert_int_eq(statuses[i], KILN_CORRUPT);
     }
+    ck_assert_int_eq(status_with(walk_texture, file, info.format, KILN_N64_CI4 + 2),
+                     KILN_UNSUPPORTED);
+    ck_assert_int_eq(status_with(walk_texture, file, info.palette_format, KILN_N64_IA16),
+                     KILN_UNSUPPORTED);
     try_all_damage(walk_texture, &file, sizeof file);
 
     const struct {
