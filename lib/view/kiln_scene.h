@@ -51,6 +51,9 @@ typedef struct kiln_sheet {
 
     /* For the software renderer */
     const uint8_t *rgba; /* tile after tile, as kiln_decode gives each; NULL for flat colours */
+
+    /* For the ports */
+    const struct kiln_texture *texture; /* tile for tile */
 } kiln_sheet;
 
 typedef struct kiln_scene {

@@ -1,6 +1,6 @@
 /* What a camera sees of a level or a terrain, what that costs to draw, and how it looks.
  *
- *     a console's frame    kiln_look, kiln_draw_scene, kiln_draw_sort, and then walk the keys
+ *     a console's frame    kiln_look, kiln_draw_scene, kiln_draw_sort, and a port or your own loop
  *     a software frame     kiln_render_scene and kiln_render_sprite, or kiln_render_terrain
  *
  * Like the loader, this never allocates and does no I/O: where it needs memory, a call says how
@@ -17,6 +17,7 @@
 #include "kiln_draw.h"
 #include "kiln_render.h"
 #include "kiln_scene.h"
+#include "kiln_stage.h"
 #include "kiln_visibility.h"
 #include "kiln_voxel.h"
 
