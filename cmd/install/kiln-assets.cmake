@@ -41,7 +41,7 @@ function(kiln_run_tool target name output)
   kiln_find_tool(tool ${name})
   kiln_place_output(output)
   add_custom_command(OUTPUT ${output} BYPRODUCTS ${arg_BYPRODUCTS}
-    COMMAND ${tool} -t ${arg_CONSOLE} -MF ${output}.d -o ${output} ${arg_ARGUMENTS}
+    COMMAND ${tool} -t ${arg_CONSOLE} --depfile-for ninja -MF ${output}.d -o ${output} ${arg_ARGUMENTS}
     DEPENDS ${tool} ${arg_DEPENDS}
     DEPFILE ${output}.d
     VERBATIM)
@@ -88,7 +88,7 @@ function(kiln_add_pack target output)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "CONSOLE" "OPTIONS")
   list(TRANSFORM arg_UNPARSED_ARGUMENTS PREPEND ${CMAKE_CURRENT_BINARY_DIR}/ OUTPUT_VARIABLE files)
   set(header)
-  if(output MATCHES "\\.[cs]$")
+  if(output MATCHES "\\.[csS]$")
     cmake_path(REPLACE_EXTENSION output LAST_ONLY .h OUTPUT_VARIABLE header)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   endif()
@@ -96,7 +96,7 @@ function(kiln_add_pack target output)
   if(output MATCHES "\\.c$" AND NOT CMAKE_C_COMPILER_LOADED)
     set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${output} TARGET_DIRECTORY ${target}
                                 PROPERTIES LANGUAGE CXX)
-  elseif(output MATCHES "\\.s$" AND NOT CMAKE_ASM_COMPILER_LOADED)
+  elseif(output MATCHES "\\.[sS]$" AND NOT CMAKE_ASM_COMPILER_LOADED)
     message(FATAL_ERROR "${output}: add ASM to the project's languages, or name the pack .c")
   endif()
   kiln_run_tool(${target} kilnpak ${output} CONSOLE ${arg_CONSOLE} DEPENDS ${files}
@@ -109,7 +109,7 @@ function(kiln_add_entity_header target output)
   kiln_source_paths(entities --entities ${ARGN})
   kiln_place_output(output)
   add_custom_command(OUTPUT ${output}
-    COMMAND ${tool} -MF ${output}.d --header ${output} ${entities}
+    COMMAND ${tool} --depfile-for ninja -MF ${output}.d --header ${output} ${entities}
     DEPENDS ${tool}
     DEPFILE ${output}.d
     VERBATIM)

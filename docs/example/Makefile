@@ -23,7 +23,7 @@ else
 # Assets
 
 # Assembly builds faster than C, but macOS and Windows do not take it.
-PACK := build/$(TARGET)/assets.$(if $(filter Linux,$(shell uname)),s,c)
+PACK := build/$(TARGET)/assets.$(if $(filter Linux,$(shell uname)),S,c)
 
 KILN_TARGET := $(TARGET)
 KILN_OUT := build/$(TARGET)

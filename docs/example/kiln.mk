@@ -4,12 +4,14 @@
 #   KILN_ASSETS     the folder of levels and pictures (assets)
 #   KILN_OUT        the folder for what is made of them (build/TARGET)
 #   KILN_ENTITIES   the C files or folders that declare the entities, if any
-#   KILN_PACKS      the packs to make, if any: paths that end in .pak, .s or .c
+#   KILN_PACKS      the packs to make, if any: paths that end in .pak, .S, .s or .c
 #   KILN_BIN        the tools' folder with a final slash, unless they are on PATH
+#   KILN_WORK       the folder for depfiles, stamps and the header, which stay out of KILN_OUT since
+#                   that may become a ROM's file system (in BUILD_DIR if set, or beside KILN_OUT)
 #
 # Then ask for $(KILN_OUT)/NAME.lvl, .tex, .sprite, .tpl or .terrain, for a pack or its .h, and for
-# $(KILN_OUT)/entities.h. LEVELC_FLAGS, TEXCONV_FLAGS, TERRAINC_FLAGS and KILNPAK_FLAGS may be set
-# for all files or for one.
+# $(KILN_WORK)/entities.h or $(KILN_OUT)/entities.h. LEVELC_FLAGS, TEXCONV_FLAGS, TERRAINC_FLAGS and
+# KILNPAK_FLAGS may be set for all files or for one. A file is made again when its flags change.
 
 ifndef KILN_TARGET
 $(error set KILN_TARGET to n64, gc, wii or pc before including kiln.mk)
@@ -17,38 +19,78 @@ endif
 KILN_ASSETS ?= assets
 KILN_OUT ?= build/$(KILN_TARGET)
 
+kiln_out := $(KILN_OUT:%/=%)
+ifndef KILN_WORK
+ifdef BUILD_DIR
+KILN_WORK := $(BUILD_DIR)/kiln/$(subst /,_,$(kiln_out))
+else ifneq ($(filter build .,$(kiln_out)),)
+KILN_WORK := $(kiln_out)/.kiln
+else
+KILN_WORK := $(patsubst ./%,%,$(dir $(kiln_out)).kiln/$(notdir $(kiln_out)))
+endif
+endif
+
 kiln_goal := $(.DEFAULT_GOAL)
-kiln_common = -t $(KILN_TARGET) -MF $@.d -o $@
+kiln_common = -t $(KILN_TARGET) --depfile-for make -MF $(KILN_WORK)/$*$(suffix $@).d -o $@
 kiln_entities = $(addprefix --entities ,$(KILN_ENTITIES))
+kiln_levelc = $(KILN_BIN)levelc $(kiln_entities) $(LEVELC_FLAGS)
+kiln_texconv = $(KILN_BIN)texconv $(TEXCONV_FLAGS)
+kiln_terrainc = $(KILN_BIN)terrainc $(TERRAINC_FLAGS)
+kiln_kilnpak = $(KILN_BIN)kilnpak $(KILNPAK_FLAGS)
+
+# Each output depends on a .flags file, which inherits the output's variables and is rewritten only
+# when they change. The + has make -n and make -q look at its time, and not take it for new.
+kiln_differ = $(subst x$(1),,x$(2))$(subst x$(2),,x$(1))
+kiln_record = $(if $(filter-out kiln_always,$?)$(call kiln_differ,$(strip $(KILN_TARGET) $(1)),$(shell cat $@ 2>/dev/null)),\
+  mkdir -p $(@D) && printf '%s\n' '$(subst ','\'',$(strip $(KILN_TARGET) $(1)))' >$@)
+
+define kiln_flags_rule
+.PRECIOUS: $(1)
+$(1): kiln_always
+	+@$$(call kiln_record,$(2))
+endef
+$(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.lvl.flags,$$(kiln_levelc)))
+$(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.tex.flags,$$(kiln_texconv)))
+$(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.tpl.flags,$$(kiln_texconv)))
+$(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.sprite.flags,\
+  $$(kiln_texconv) $$(N64_INST) $$(KILN_SPRITE_VERSION)))
+$(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.terrain.flags,$$(kiln_terrainc)))
+$(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.pack.flags,$$(kiln_kilnpak) $$(KILN_OUT)))
+$(eval $(call kiln_flags_rule,$$(KILN_WORK)/entities.flags,$$(KILN_BIN)levelc $$(kiln_entities)))
 
 define kiln_level_rule
-$$(KILN_OUT)/%.lvl: $$(KILN_ASSETS)/%.$(1)
+$$(KILN_OUT)/%.lvl: $$(KILN_ASSETS)/%.$(1) $$(KILN_WORK)/%.lvl.flags
 	@mkdir -p $$(@D)
-	$$(KILN_BIN)levelc $$(kiln_entities) $$(LEVELC_FLAGS) $$(kiln_common) $$<
+	$$(kiln_levelc) $$(kiln_common) $$<
 endef
 $(foreach from,json js tmj tmx ldtk,$(eval $(call kiln_level_rule,$(from))))
 
 define kiln_texture_rule
-$$(KILN_OUT)/%.$(2): $$(KILN_ASSETS)/%.$(1)
+$$(KILN_OUT)/%.$(2): $$(KILN_ASSETS)/%.$(1) $$(KILN_WORK)/%.$(2).flags
 	@mkdir -p $$(@D)
-	$$(KILN_BIN)texconv $$(TEXCONV_FLAGS) $$(kiln_common) $$<
+	$$(kiln_texconv) $$(kiln_common) $$<
 endef
-$(foreach from,png gif bmp tga jpg jpeg,$(foreach to,tex sprite tpl,\
+$(foreach from,png gif bmp tga jpg jpeg aseprite ase qoi,$(foreach to,tex sprite tpl,\
   $(eval $(call kiln_texture_rule,$(from),$(to)))))
 
 # Give a terrain its height map and then its colour map:
 #   $(KILN_OUT)/island.terrain: assets/height.gif assets/colour.gif
-$(KILN_OUT)/%.terrain:
+$(KILN_OUT)/%.terrain: $(KILN_WORK)/%.terrain.flags
 	@mkdir -p $(@D)
-	$(KILN_BIN)terrainc $(TERRAINC_FLAGS) -t $(KILN_TARGET) -o $@ --height $(word 1,$+) --color $(word 2,$+)
+	$(kiln_terrainc) -t $(KILN_TARGET) -o $@ --height $(word 2,$+) --color $(word 3,$+)
 
 # Give a pack its files. They are named by their path from KILN_OUT.
-#   $(KILN_OUT)/assets.s: $(KILN_OUT)/level.lvl $(KILN_OUT)/tiles.tex
+#   $(KILN_OUT)/assets.S: $(KILN_OUT)/level.lvl $(KILN_OUT)/tiles.tex
 $(KILN_PACKS):
 	@mkdir -p $(@D)
-	$(KILN_BIN)kilnpak $(KILNPAK_FLAGS) -t $(KILN_TARGET) --root $(KILN_OUT) -o $@ $(filter-out kiln_always,$^)
+	$(kiln_kilnpak) -t $(KILN_TARGET) --root $(KILN_OUT) -o $@ $(filter-out kiln_always %.pack.flags,$^)
 
-# A .s or .c pack comes with its header, and is made again if that has gone.
+# A pack's list of files cannot be seen from its .flags, so any change to the Makefile counts.
+kiln_pack_flags = $(KILN_WORK)/$(subst /,_,$(1)).pack.flags
+$(foreach pack,$(KILN_PACKS),$(eval $(pack): $(call kiln_pack_flags,$(pack)))\
+  $(eval $(call kiln_pack_flags,$(pack)): $(wildcard $(firstword $(MAKEFILE_LIST)))))
+
+# A .S, .s or .c pack comes with its header, and is made again if that has gone.
 define kiln_header_rule
 $(2): $(1) ;
 $(1): $(if $(wildcard $(2)),,kiln_always)
@@ -58,15 +100,22 @@ $(foreach pack,$(filter %.s %.S %.c,$(KILN_PACKS)),\
 
 # levelc leaves an unchanged header untouched, so that the game is not compiled again for nothing.
 # The stamp records when it was asked. find compares the times, since make cannot take every name.
-kiln_entities_changed = $(shell { ls $(KILN_OUT)/entities.h >/dev/null && \
-  find -L $(KILN_ENTITIES) -name '.[!.]*' -prune -o -newer $(KILN_OUT)/entities.stamp -print; } 2>&1)
-$(KILN_OUT)/entities.h: $(KILN_OUT)/entities.stamp ;
-$(KILN_OUT)/entities.stamp: $(KILN_ENTITIES) $(if $(and $(KILN_ENTITIES),$(kiln_entities_changed)),kiln_always)
-	@mkdir -p $(@D)
-	@touch $@.new
-	$(KILN_BIN)levelc $(kiln_entities) --header $(KILN_OUT)/entities.h
-	@mv $@.new $@
+kiln_entities_changed = $(shell { ls $(1) >/dev/null && \
+  find -L $(KILN_ENTITIES) -name '.[!.]*' -prune -o -newer $(2) -print; } 2>&1)
+define kiln_entities_rule
+$(1): $(2) ;
+$(2): $$(KILN_ENTITIES) $$(KILN_WORK)/entities.flags \
+  $$(if $$(and $$(KILN_ENTITIES),$$(call kiln_entities_changed,$(1),$(2))),kiln_always)
+	@mkdir -p $(dir $(1))
+	@touch $$@.new
+	$$(KILN_BIN)levelc $$(kiln_entities) --header $(1)
+	@mv $$@.new $$@
+endef
+$(eval $(call kiln_entities_rule,$(KILN_WORK)/entities.h,$(KILN_WORK)/entities.stamp))
+ifneq ($(KILN_WORK),$(KILN_OUT))
+$(eval $(call kiln_entities_rule,$(KILN_OUT)/entities.h,$(KILN_WORK)/out-entities.stamp))
+endif
 .PHONY: kiln_always
 
--include $(shell find $(KILN_OUT) -name '*.*.d' 2>/dev/null)
+-include $(shell find $(KILN_WORK) -name '*.*.d' 2>/dev/null)
 .DEFAULT_GOAL := $(kiln_goal)

@@ -32,7 +32,7 @@ class Example(ExampleTest):
         self.assertGreater(blue, red + 80)  # the courtyard is open to the sky
 
         os.utime("assets/sprites.png")
-        each = {f"{target}/{name}" for target in TARGETS for name in ("sprites.tex", "assets.s")}
+        each = {f"{target}/{name}" for target in TARGETS for name in ("sprites.tex", "assets.S")}
         self.assertEqual(self.make(), each | {"pc/objects/assets.o", "pc/game"})
 
         with open("src/entities/prop.c", "a") as source:
