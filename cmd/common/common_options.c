@@ -44,6 +44,9 @@ static const option_t running_options[] = {
     {NULL, "--watch", NULL, "stay running, and build again whenever an input changes", OPTION_FLAG,
      FIELD(watch)},
     {"-v", "--verbose", NULL, "say what was made, and why", OPTION_FLAG, FIELD(job.verbose)},
+};
+
+static const option_t warning_options[] = {
     {"-Werror", NULL, NULL, "fail on any warning", OPTION_FLAG, FIELD(job.warnings_are_errors)},
     {"-Wno-", NULL, "NAME", "switch one warning off", OPTION_CUSTOM, FIELD(job.silenced),
      .parse = silence_warning},
@@ -67,6 +70,9 @@ size_t tool_option_groups(const tool_t *tool, common_values_t *common, void *set
     groups[count++] = (option_group_t){tool->options, tool->option_count, settings};
     if (tool->compiles) {
         groups[count++] = (option_group_t){running_options, COUNT_OF(running_options), common};
+    }
+    if (tool->compiles || tool->warns) {
+        groups[count++] = (option_group_t){warning_options, COUNT_OF(warning_options), common};
     }
     groups[count++] = (option_group_t){help_options, COUNT_OF(help_options), common};
     return count;

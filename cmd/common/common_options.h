@@ -20,7 +20,7 @@ typedef struct common_values {
     bool watch, help, version;
 } common_values_t;
 
-#define MOST_OPTION_GROUPS 4
+#define MOST_OPTION_GROUPS 5
 
 /* All of a tool's options, in the order that help lists them. Returns how many groups there are.
  * The two sets of values may be NULL where nothing is to be parsed. */

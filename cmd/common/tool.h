@@ -28,6 +28,7 @@ typedef struct tool {
     size_t settings_size;
     const void *defaults;   /* for the settings; NULL for zeros */
     bool compiles;          /* whether it takes -t, -o, -MF and their like */
+    bool warns;             /* whether it takes -Werror and -Wno-NAME even so */
     uint32_t warning_areas; /* AREA_... */
     /* Queues outputs, the main one first; text for standard output goes to "-". */
     void (*run)(job_t *job, const tool_call_t *call);

@@ -39,6 +39,7 @@ int main(int argc, char **argv) {
         .options = options,
         .option_count = COUNT_OF(options),
         .settings_size = sizeof(dump_settings_t),
+        .warns = true,
         .run = run,
     };
     return tool_main(&tool, argc, argv);

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "dump/dump.h"
+#include "dump/sprite_shape.h"
 #include "image/png_write.h"
 #include "syntax/json_writer.h"
 #include "texture/containers/dca.h"
@@ -293,9 +294,10 @@ static void dump_tpl(job_t *job, const dump_t *dump) {
     }
 }
 
-/* A sprite has no magic number. */
+/* The name counts too, so that a damaged sprite gets a sprite's errors. */
 static bool is_sprite(const char *path, bytes_t file) {
-    return path_has_extension(path, ".sprite") || dca_recognised(file);
+    return path_has_extension(path, ".sprite") || dca_recognised(file) ||
+           sprite_shape_recognised(file);
 }
 
 static bool is_tpl(const char *path, bytes_t file) {
