@@ -1,22 +1,36 @@
 # Debian's numpy and PIL belong to the system's Python, which need not be the first on PATH.
 find_program(KILN_PYTHON python3 HINTS /usr/bin)
 
-# Runs each test_*.py of the current folder, under the folder's name as its label. A script exits
-# with 77 when it was skipped.
+# Stands for a test that cannot run here, so that ctest lists it as skipped.
+function(kiln_add_skipped_test label name reason)
+  add_test(NAME ${label}/${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${name}: ${reason}")
+  set_tests_properties(${label}/${name} PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION "Skipped: ")
+endfunction()
+
+# Runs each test_*.py of the current folder, under the folder's name as its label, if the programs
+# named are installed.
 function(kiln_add_python_tests)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME label)
-  if(NOT KILN_PYTHON)
-    message(STATUS "No python3: the ${label} tests are left out")
-    return()
-  endif()
   file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
   foreach(script IN LISTS scripts)
-    kiln_add_python_test(${label} ${script})
+    kiln_add_python_test(${label} ${script} ${ARGN})
   endforeach()
 endfunction()
 
+# The same for one script, which exits with 77 if any of its tests was skipped.
 function(kiln_add_python_test label script)
   cmake_path(GET script STEM name)
+  if(NOT KILN_PYTHON)
+    kiln_add_skipped_test(${label} ${name} "python3 is not installed")
+    return()
+  endif()
+  foreach(program IN LISTS ARGN)
+    find_program(KILN_${program} ${program} PATHS /usr/games)
+    if(NOT KILN_${program})
+      kiln_add_skipped_test(${label} ${name} "${program} is not installed")
+      return()
+    endif()
+  endforeach()
   add_test(NAME ${label}/${name} COMMAND ${KILN_PYTHON} -B ${script})
   set_tests_properties(${label}/${name} PROPERTIES
     LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 900

@@ -18,7 +18,6 @@ COMPILERS = [
         ("clang", "c", "c99"),
         ("clang++", "c++", "c++17"),
     ]
-    if shutil.which(name)
 ]
 
 # In the shape of a high_impact game, which knows nothing of Kiln.
@@ -76,6 +75,14 @@ class EntitiesTest(ToolTest):
         self.ok("levelc", *(f"--entities={path}" for path in paths), "--header", "out.h")
         found = re.findall(r"#define KILN_((?:ENTITY|SETTING)_\w*) (\d+)", self.read("out.h").decode())
         return {name: int(number) for name, number in found}
+
+    def compilers(self):
+        for command in COMPILERS:
+            if shutil.which(command[0]):
+                yield command
+            else:
+                with self.subTest(command[0]):
+                    self.skipTest(f"{command[0]} is not installed")
 
     def compile(self, command, *arguments):
         result = subprocess.run([*command, *arguments], capture_output=True, text=True)
@@ -171,7 +178,7 @@ class EntitiesTest(ToolTest):
         """)
         self.assertEqual(printed, "1 door 32 1.5\n1 1 1\n")
         self.write("both.c", '#include "doors.h"\nint some_code;\n')
-        for command in COMPILERS:
+        for command in self.compilers():
             self.compile(command, "-fsyntax-only", "both.c")
 
     def test_tiled_objects_need_no_class_and_keep_their_references(self):
@@ -204,7 +211,7 @@ class EntitiesTest(ToolTest):
         constants = self.constants("a.json")
         self.assertEqual(len(constants), 2 * len(names))
         self.assertEqual(constants["ENTITY_U6249"], names.index("扉") + 1)
-        for command in COMPILERS:
+        for command in self.compilers():
             self.compile(command, "-c", "out.h", "-o", "out.o")
         printed = self.run_program("""
             #include <stdio.h>
@@ -220,7 +227,7 @@ class EntitiesTest(ToolTest):
 
     def test_an_empty_schema_compiles(self):
         self.assertEqual(self.constants(self.write("a.json", {"types": []})), {})
-        for command in COMPILERS:
+        for command in self.compilers():
             self.compile(command, "-c", "out.h", "-o", "out.o")
 
     def test_the_loader_leaves_the_prefixes_to_the_header(self):

@@ -68,7 +68,7 @@ class Manual(ToolTest):
         for compiler, standard, source in (("cc", "c99", "game.c"), ("c++", "c++11", "game.cpp"), ("c++", "c++20", "game.cpp")):
             with self.subTest(standard=standard):
                 if not shutil.which(compiler):
-                    continue
+                    self.skipTest(f"{compiler} is not installed")
                 self.write(source, GAME % (functions, calls))
                 subprocess.run([compiler, f"-std={standard}", "-D_POSIX_C_SOURCE=200809L", *WARNINGS, "-o", "game", source,
                                 *self.folder.glob("kiln_*.o")], check=True)

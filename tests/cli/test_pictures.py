@@ -9,7 +9,10 @@ import numpy as np
 from PIL import Image, ImageOps
 
 import harness
-from picture_files import *
+from picture_files import (
+    GREY, GREY_ALPHA, INDEXED, PNG_SIGNATURE, RGB, RGBA, apng, bmp, bmp_rows, chunk, gif, gif_frame, noise, octets,
+    packed, png, png_of, png_rows, saved, tga,
+)
 
 COLOURS = noise(16, 3, seed=2)
 PLTE = chunk(b"PLTE", octets(COLOURS))

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 import harness
-from picture_files import *
+from picture_files import GREY, INDEXED, RGB, chunk, gif, gif_frame, noise, octets, png, png_of
 
 COLOURS = noise(16, 3, seed=2)
 MAPS = ["--height", "h", "--color", "c"]

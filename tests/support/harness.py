@@ -105,7 +105,10 @@ class ToolTest(unittest.TestCase):
 
 
 def main():
+    """A file in which anything was skipped counts as skipped, so that no pass hides it."""
     result = unittest.main(exit=False).result
+    for test, reason in result.skipped:
+        print(f"Skipped: {Path(sys.argv[0]).stem}, {test.id().replace('__main__.', '')}: {reason}")
     if not result.wasSuccessful():
         sys.exit(1)
-    sys.exit(77 if len(result.skipped) >= result.testsRun else 0)
+    sys.exit(77 if result.skipped or result.testsRun == 0 else 0)

@@ -1,6 +1,6 @@
 pkg_check_modules(CHECK IMPORTED_TARGET check)
 if(NOT CHECK_FOUND)
-  message(STATUS "No Check: the unit tests are left out")
+  kiln_add_skipped_test(unit all "Check is not installed")
   return()
 endif()
 
