@@ -53,7 +53,8 @@ static bool refuse_inputs_as_outputs(job_t *job) {
         const bool is_named = map_find(&inputs, identity, &input);
         if (info.kind == OS_FILE && (is_named || text_equal(identity, standard_input))) {
             job_error(job, IN_FILE(is_stdout ? "<stdout>" : path),
-                      "this output is also the input '%s', which it would destroy; choose another",
+                      "this output is also the input '%s', which it would destroy; give the output "
+                      "another name or folder",
                       is_named ? job->inputs.items[input].path : "<stdin>");
         }
     }
@@ -130,7 +131,8 @@ static void plan_output(job_t *job, plan_t *plan, size_t index) {
     const char *place = os_real_path(arena, output->path);
     if (map_add(arena, &plan->places, place, index) != index) {
         job_error(job, IN_FILE(output->path),
-                  "two outputs would be written to this one file; give them different names");
+                  "two outputs would be written to this one file; give them different names, or if "
+                  "they are named after their inputs, rename an input");
         return;
     }
     if ((output->flags & OUTPUT_KEEP_IF_SAME) != 0 && is_unchanged(job, output)) {

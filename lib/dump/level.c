@@ -245,7 +245,8 @@ static bool matches_schema(job_t *job, const dump_t *dump, const kiln_level *lev
     const schema_t *schema = schema_load(job, paths->items, paths->count);
     if (schema != NULL && schema->hash != level->info->schema_hash) {
         job_warning(job, WARNING_STALE_LEVEL, IN_FILE(dump->path),
-                    "this level was not built with these entities; build it again");
+                    "this level was not built with these entities; give those that it was built "
+                    "with, or build it again with these");
     }
     return schema != NULL;
 }

@@ -140,9 +140,9 @@ static void run(job_t *job, const dump_t *dump) {
         return;
     }
     if (!opens(job, dump, &classic)) {
-        job_error(
-            job, IN_FILE(dump->path),
-            "this classic level is damaged, or was built with other entities; build it again");
+        job_error(job, IN_FILE(dump->path),
+                  "this classic level is damaged, or was built with other entities; give those, or "
+                  "build it again with these");
     } else if (dump->settings->json) {
         print_json(dump->out, &classic);
     } else {

@@ -69,8 +69,10 @@ static bool suits_target(bytes_t file, const target_info_t *target) {
 static void check_targets(job_t *job, const pack_file_list_t *files, const target_info_t *target) {
     for (size_t i = 0; i < files->count; i++) {
         if (!suits_target(files->items[i].contents, target)) {
-            job_warning(job, WARNING_OTHER_TARGET, IN_FILE(files->items[i].path),
-                        "it was built for another target; build it with -t %s", target->name);
+            job_warning(
+                job, WARNING_OTHER_TARGET, IN_FILE(files->items[i].path),
+                "it was built for another target; build it with -t %s, or give the pack its target",
+                target->name);
         }
     }
 }
