@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "common/tool.h"
+#include "image/picture.h"
 #include "kiln_voxel.h"
 #include "terrain/preview.h"
 #include "terrain/terrain.h"
@@ -36,9 +37,11 @@ static const char *parse_position(arena_t *arena, const char *text, void *field)
 #define FIELD(name) .offset = offsetof(settings_t, name)
 
 static const char *const height_sources[] = {"grey", "index", NULL};
+static const char *const raw_orders[] = {"little", "big", NULL};
 
 static const option_t options[] = {
-    {NULL, "--height", "PICTURE", "the height map: black is lowest, and white highest", OPTION_PATH,
+    {NULL, "--height", "PICTURE",
+     "the height map, where black is lowest; or raw heights, as .r16 or .raw", OPTION_PATH,
      FIELD(terrain.height_path)},
     {NULL, "--color", "PICTURE", "the colour map; quantised if it has more than 256 colours",
      OPTION_PATH, FIELD(terrain.colour_path)},
@@ -49,6 +52,10 @@ static const option_t options[] = {
      FIELD(terrain.height_source), .choices = height_sources},
     {NULL, "--height-range", "LOW:HIGH", "the levels of the height map that become 0 and 255",
      OPTION_CUSTOM, FIELD(terrain.height_range), .parse = parse_range},
+    {NULL, "--raw-size", "WxH", "of raw heights; by default the colour map's, or a square",
+     OPTION_EXTENT, FIELD(terrain.raw_size), .minimum = 1, .maximum = PICTURE_MOST_SIDE},
+    {NULL, "--raw-order", NULL, "the byte order of raw heights; little by default", OPTION_CHOICE,
+     FIELD(terrain.raw_order), .choices = raw_orders},
     {NULL, "--preview", "OUT.png", "draw the terrain as a voxel-space game would", OPTION_PATH,
      FIELD(preview.path)},
     {NULL, "--preview-size", "WxH", "of that picture (default: 320x200)", OPTION_EXTENT,
@@ -108,7 +115,8 @@ static void run(job_t *job, const tool_call_t *call) {
 int main(int argc, char **argv) {
     static const char *const usages[] = {
         "-t TARGET --height PICTURE --color PICTURE [OPTION]... -o OUT.terrain", NULL};
-    static const settings_t defaults = {.preview = TERRAIN_PREVIEW_DEFAULTS};
+    static const settings_t defaults = {.terrain.raw_order = RAW_UNSTATED,
+                                        .preview = TERRAIN_PREVIEW_DEFAULTS};
     static const tool_t tool = {
         .name = "terrainc",
         .summary = "join a height map and a colour map into a voxel-space terrain",

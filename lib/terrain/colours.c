@@ -5,6 +5,10 @@
 #include "image/resample.h"
 #include "terrain/maps.h"
 
+enum {
+    STRIP_ROWS = 128
+};
+
 static const quantise_options_t quantising = {.grid = GRID_RGB888, .entries = PICTURE_MOST_COLOURS};
 
 typedef struct indexed {
@@ -23,8 +27,9 @@ static indexed_t own_indices(arena_t *arena, const terrain_map_t *map) {
                        {picture->palette, picture->palette_count, .exact = true}};
 }
 
-static image_t opaque_pixels(arena_t *arena, const terrain_map_t *map) {
-    const image_t image = image_new(arena, map->used.width, map->used.height);
+/* In the picture's own memory. */
+static image_t opaque_pixels(const terrain_map_t *map) {
+    const image_t image = {map->used.width, map->used.height, map->picture.frames->pixels};
     for (uint32_t y = 0; y < image.height; y++) {
         const rgba_t *source = image_row(map->picture.frames, y);
         for (uint32_t x = 0; x < image.width; x++) {
@@ -38,19 +43,26 @@ static indexed_t quantised(job_t *job, const image_t *image) {
     arena_t *arena = &job->arena;
     palette_t *palette = ARENA_NEW(arena, palette_t, 1);
     *palette = quantise(job, image, 1, &quantising);
-    uint16_t *wide = ARENA_NEW(arena, uint16_t, image_area(image));
-    dither_to_palette(arena, image, palette_map_create(arena, palette, job->simd),
-                      &(dither_options_t){.grid = quantising.grid}, wide);
+    const palette_map_t *map = palette_map_create(arena, palette, job->simd);
+    uint16_t *wide = ARENA_NEW(arena, uint16_t, (size_t)image->width * STRIP_ROWS);
     uint8_t *indices = ARENA_NEW(arena, uint8_t, image_area(image));
-    for (size_t at = 0; at < image_area(image); at++) {
-        indices[at] = (uint8_t)wide[at];
+    for (uint32_t y = 0; y < image->height; y += STRIP_ROWS) {
+        const uint32_t left = image->height - y;
+        const image_t strip = {image->width, left < STRIP_ROWS ? left : STRIP_ROWS,
+                               image_row(image, y)};
+        const arena_mark_t mark = arena_mark(arena);
+        dither_to_palette(arena, &strip, map, &(dither_options_t){.grid = quantising.grid}, wide);
+        arena_release(arena, mark);
+        for (size_t at = 0; at < image_area(&strip); at++) {
+            indices[(size_t)y * image->width + at] = (uint8_t)wide[at];
+        }
     }
     return (indexed_t){{image->width, image->height, indices}, *palette};
 }
 
 /* Colours that fit are indexed before the map is scaled, which then makes no new ones. */
 static indexed_t new_indices(job_t *job, const terrain_map_t *map, extent_t size) {
-    image_t image = opaque_pixels(&job->arena, map);
+    image_t image = opaque_pixels(map);
     if (quantise_count_colours(&job->arena, &image, 1, &quantising) > quantising.entries) {
         image = resample_colours(&job->arena, image, size.width, size.height);
     }

@@ -22,6 +22,9 @@ static uint16_t level_at(const picture_t *picture, size_t at, height_source_t so
     if (source == HEIGHT_FROM_INDEX) {
         return level_widen(picture->indices[at]);
     }
+    if (picture->frames == NULL) {
+        return picture->wide_levels[at];
+    }
     const rgba_t pixel = picture->frames->pixels[at];
     *coloured_count +=
         abs(pixel.r - pixel.g) > GREY_TOLERANCE || abs(pixel.b - pixel.g) > GREY_TOLERANCE;
@@ -93,15 +96,17 @@ bool terrain_fill_heights(job_t *job, const terrain_map_t *map, const terrain_op
     const picture_t *picture = &map->picture;
     if (options->height_source == HEIGHT_FROM_INDEX && picture->indices == NULL) {
         return job_error(job, IN_FILE(picture->path),
-                         "this %s has no palette indices to take heights from; save it as an "
-                         "indexed picture, or leave out --height-from index",
+                         "this %s has no palette indices to take heights from; leave out "
+                         "--height-from index, to take its grey levels",
                          picture->kind);
     }
     if (picture->wide_levels == NULL && options->height_range.high > UINT8_MAX) {
-        return job_error(job, IN_FILE(picture->path),
-                         "this %s has levels of 8 bits, which end at 255, and --height-range "
-                         "reaches %" PRIu32 "; lower the range, or save the map as a 16-bit PNG",
-                         picture->kind, options->height_range.high);
+        return job_error(
+            job, IN_FILE(picture->path),
+            "this %s has levels of 8 bits, which end at 255, and --height-range "
+            "reaches %" PRIu32
+            "; give the range in those levels, or export the map from its source as a 16-bit PNG",
+            picture->kind, options->height_range.high);
     }
     const arena_mark_t mark = arena_mark(&job->arena);
     const survey_t survey = survey_map(&job->arena, map, options->height_source);

@@ -43,7 +43,7 @@ static uint32_t used_part(uint32_t side) {
 
 static void warn_of_transparency(job_t *job, const picture_t *picture) {
     size_t count = 0;
-    for (size_t at = 0; at < image_area(picture->frames); at++) {
+    for (size_t at = 0; picture->frames != NULL && at < image_area(picture->frames); at++) {
         count += picture->frames->pixels[at].a != 255;
     }
     if (count != 0) {
@@ -81,13 +81,12 @@ static uint32_t grown_side(uint32_t side, uint32_t map_side) {
     return wanted > side ? wanted : side;
 }
 
-static bool admits(void *context, const picture_t *picture) {
-    admission_t *admission = context;
+static bool admit(admission_t *admission, const picture_t *picture) {
     job_t *job = admission->job;
     if (picture->frame_count > 1) {
         return job_error(job, IN_FILE(picture->path),
                          "this %s has %" PRIu32
-                         " frames, and a map is one; export that frame alone",
+                         " frames, and a map is one; export the one that you want alone, as PNG",
                          picture->kind, picture->frame_count);
     }
     if (admission->size_given) {
@@ -105,15 +104,47 @@ static bool admits(void *context, const picture_t *picture) {
     return true;
 }
 
-static bool read_map(admission_t *admission, const char *path, uint32_t flags, terrain_map_t *map) {
-    picture_t *picture = &map->picture;
-    if (!picture_read_gated(admission->job, path, NOWHERE, flags,
-                            (picture_gate_t){admits, admission}, picture)) {
+/* Learns a map's size and decodes nothing, so that neither map waits for the other to be refused.
+ * `colours` is NULL for the colour map itself. */
+static bool measure_map(job_t *job, const terrain_options_t *options, const picture_t *colours,
+                        terrain_map_t *map) {
+    const arena_mark_t mark = arena_mark(&job->arena);
+    bytes_t file;
+    if (!job_read(job, map->path, NOWHERE, PICTURE_MOST_BYTES, &file)) {
         return false;
     }
-    map->used = (extent_t){used_part(picture->width), used_part(picture->height)};
-    warn_of_transparency(admission->job, picture);
-    return true;
+    map->is_raw = colours != NULL && terrain_is_raw(options, file);
+    const bool measured =
+        map->is_raw ? terrain_measure_raw(job, options, file.size,
+                                          (extent_t){colours->width, colours->height}, map)
+                    : picture_decode(job, map->path, file, PICTURE_SIZE_ONLY, &map->picture);
+    map->picture.path = map->path;
+    if (!text_equal(map->path, "-") && os_file_info(map->path).kind == OS_FILE) {
+        arena_release(&job->arena, mark);
+    } else {
+        map->piped = file;
+    }
+    return measured;
+}
+
+static bool decode_map(job_t *job, const terrain_options_t *options, uint32_t flags,
+                       terrain_map_t *map) {
+    picture_t *picture = &map->picture;
+    bytes_t file = map->piped;
+    bool decoded = false;
+    if (map->is_raw) {
+        decoded =
+            (file.data != NULL || job_read(job, map->path, NOWHERE, PICTURE_MOST_BYTES, &file)) &&
+            terrain_decode_raw(job, options, file, picture);
+    } else {
+        decoded = file.data != NULL ? picture_decode(job, map->path, file, flags, picture)
+                                    : picture_read(job, map->path, NOWHERE, flags, picture);
+    }
+    if (decoded) {
+        map->used = (extent_t){used_part(picture->width), used_part(picture->height)};
+        warn_of_transparency(job, picture);
+    }
+    return decoded;
 }
 
 /* What is done to a map to give it the terrain's size. */
@@ -150,7 +181,9 @@ static void report_fitting(job_t *job, const terrain_map_t *map, const char *nou
     if (asked_for) {
         job_note(job, place, "%s", text);
     } else {
-        job_warning(job, WARNING_MAP_SIZE, place, "%s; --size sets the size", text);
+        job_warning(job, WARNING_MAP_SIZE, place,
+                    "%s; pass --size %s to accept that, or another size", text,
+                    extent_text(job, size));
     }
 }
 
@@ -177,24 +210,34 @@ bool terrain_compile(job_t *job, const terrain_options_t *options, target_t targ
         return false;
     }
     admission_t admission = {job, options->size.width != 0, options->size};
-    terrain_map_t heights = {0}, colours = {0};
-    const bool has_heights =
-        read_map(&admission, options->height_path, PICTURE_WIDE_LEVELS, &heights);
-    const bool has_colours = read_map(&admission, options->colour_path, 0, &colours);
-    if (!has_heights || !has_colours) {
+    terrain_map_t heights = {.path = options->height_path},
+                  colours = {.path = options->colour_path};
+    const bool has_colours = measure_map(job, options, NULL, &colours);
+    const bool has_heights = measure_map(job, options, &colours.picture, &heights) &&
+                             admit(&admission, &heights.picture);
+    if (!has_colours || !admit(&admission, &colours.picture) || !has_heights) {
         return false;
     }
     const extent_t size = admission.size;
-    report_fitting(job, &heights, "height", size, admission.size_given);
-    report_fitting(job, &colours, "colour", size, admission.size_given);
-
     buffer_t out = {.arena = &job->arena};
     const kiln_terrain_record record = lay_out(&out, size);
-    if (!terrain_fill_heights(job, &heights, options, size, out.data + record.heights_offset)) {
+
+    /* One map at a time is in memory. */
+    const arena_mark_t mark = arena_mark(&job->arena);
+    bool filled = decode_map(job, options, PICTURE_WIDE_LEVELS, &heights);
+    if (filled) {
+        report_fitting(job, &heights, "height", size, admission.size_given);
+        filled =
+            terrain_fill_heights(job, &heights, options, size, out.data + record.heights_offset);
+    }
+    arena_release(&job->arena, mark);
+    if (!decode_map(job, options, 0, &colours) || !filled) {
         return false;
     }
+    report_fitting(job, &colours, "colour", size, admission.size_given);
     terrain_fill_colours(job, &colours, size, out.data + record.colours_offset,
                          out.data + record.palette_offset);
+    arena_release(&job->arena, mark);
     const kiln_file_layout_t layout = {KILN_KIND_TERRAIN, KILN_TERRAIN_VERSION, sizeof record,
                                        sizeof record};
     if (!kiln_file_seal(job, IN_FILE(options->height_path), &out, layout, target)) {

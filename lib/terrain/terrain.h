@@ -20,6 +20,12 @@ typedef enum height_source {
     HEIGHT_FROM_INDEX
 } height_source_t;
 
+typedef enum raw_order {
+    RAW_LITTLE,
+    RAW_BIG,
+    RAW_UNSTATED /* little, with a warning if the heights look otherwise */
+} raw_order_t;
+
 /* The levels of a height map, in its own units, that become heights 0 and 255. */
 typedef struct height_range {
     uint32_t low, high;
@@ -30,6 +36,8 @@ typedef struct terrain_options {
     height_source_t height_source;
     height_range_t height_range; /* zeroed: chosen from the map */
     extent_t size;               /* zeroed: that of the larger map */
+    extent_t raw_size;           /* of a height map with no header; zeroed: told from its length */
+    raw_order_t raw_order;
 } terrain_options_t;
 
 /* Gives the finished file, in the target's byte order and the job's arena. */
