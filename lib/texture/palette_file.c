@@ -13,9 +13,13 @@ typedef struct reader {
     palette_t *palette;
 } reader_t;
 
+/* DOS ended a text with Ctrl-Z, and some writers pad one with NULs. */
+static bool is_space(uint8_t byte) {
+    return byte == ' ' || byte == '\t' || byte == 0x1A || byte == 0;
+}
+
 static void skip_spaces(reader_t *reader) {
-    while (reader->at < reader->line_end &&
-           (*reader->at == ' ' || *reader->at == '\t' || *reader->at == '\r')) {
+    while (reader->at < reader->line_end && is_space(*reader->at)) {
         reader->at++;
     }
 }
@@ -23,10 +27,13 @@ static void skip_spaces(reader_t *reader) {
 /* Moves to the next line that is neither blank nor a comment. */
 static bool next_line(reader_t *reader) {
     while (reader->next < reader->end) {
-        const uint8_t *newline = memchr(reader->next, '\n', (size_t)(reader->end - reader->next));
-        reader->at = reader->next;
-        reader->line_end = newline != NULL ? newline : reader->end;
-        reader->next = newline != NULL ? newline + 1 : reader->end;
+        const uint8_t *end = reader->at = reader->next;
+        while (end < reader->end && *end != '\n' && *end != '\r') {
+            end++;
+        }
+        const bool is_pair = reader->end - end >= 2 && end[0] == '\r' && end[1] == '\n';
+        reader->line_end = end;
+        reader->next = end + (end < reader->end) + is_pair;
         reader->place.line++;
         skip_spaces(reader);
         if (reader->at < reader->line_end && *reader->at != '#') {
@@ -94,6 +101,32 @@ static bool read_gimp(reader_t *reader) {
     return true;
 }
 
+static bool is_black(rgba_t colour) {
+    return colour.r == 0 && colour.g == 0 && colour.b == 0 && colour.a == 255;
+}
+
+static uint32_t unpadded_count(const palette_t *palette) {
+    uint32_t count = palette->count;
+    while (count != 0 && is_black(palette->colours[count - 1])) {
+        count--;
+    }
+    return count;
+}
+
+/* Editors fill a palette up to 256 entries with black. The first of them may be meant. */
+static void drop_padding(const reader_t *reader, uint32_t entries) {
+    palette_t *palette = reader->palette;
+    const uint32_t count = unpadded_count(palette);
+    if (palette->count > entries && count <= entries && palette->count - count > 1) {
+        const uint32_t kept = count < entries ? count + 1 : count;
+        job_warning(reader->job, WARNING_PICTURE_FLAW, IN_FILE(reader->place.file),
+                    "the last %u of its %u colours are black, and the format holds %u, so they are "
+                    "left out as padding",
+                    palette->count - kept, palette->count, entries);
+        palette->count = kept;
+    }
+}
+
 static bool read_jasc(reader_t *reader) {
     uint32_t count = 0;
     if (!next_line(reader) || !take_text(reader, "0100") || !next_line(reader) ||
@@ -114,10 +147,18 @@ static bool read_jasc(reader_t *reader) {
         }
         reader->palette->colours[reader->palette->count - 1].a = (uint8_t)alpha;
     }
+    if (reader->palette->count > count && unpadded_count(reader->palette) <= count) {
+        job_warning(
+            reader->job, WARNING_PICTURE_FLAW, IN_FILE(reader->place.file),
+            "it declares %u colours, so the %u black ones after them are left out as padding",
+            count, reader->palette->count - count);
+        reader->palette->count = count;
+    }
     return reader->palette->count == count ||
            job_error(reader->job, IN_FILE(reader->place.file),
-                     "it declares %u colours but lists %u; save it again", count,
-                     reader->palette->count);
+                     "it declares %u colours but lists %u; if none is missing, correct the number "
+                     "on its third line",
+                     count, reader->palette->count);
 }
 
 static bool add_distinct_colours(job_t *job, const picture_t *picture, palette_t *palette) {
@@ -184,8 +225,10 @@ bool palette_file_decode(job_t *job, const char *path, bytes_t file, uint32_t en
     }
     if (has_line && take_text(&reader, "GIMP Palette")) {
         read = read_gimp(&reader);
+        drop_padding(&reader, entries);
     } else if (has_line && take_text(&reader, "JASC-PAL")) {
         read = read_jasc(&reader);
+        drop_padding(&reader, entries);
     } else if (picture_recognised(file) || picture_foreign_kind(file) != NULL) {
         picture_t picture;
         read = picture_decode(job, path, file, 0, &picture) &&

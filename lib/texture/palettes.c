@@ -87,6 +87,13 @@ static bool indices_suit(const planner_t *planner, const palette_t *palette) {
     return true;
 }
 
+/* Editors fill a palette up with black, and no texel needs the second of two. */
+static bool ends_in_padding(const palette_t *palette) {
+    const uint32_t black = colour_key((rgba_t){.a = 255});
+    return palette->count >= 2 && colour_key(palette->colours[palette->count - 1]) == black &&
+           colour_key(palette->colours[palette->count - 2]) == black;
+}
+
 static bool take_fixed(const planner_t *planner, palette_t *palette) {
     const palette_t *fixed = &planner->options->fixed_palette;
     const uint32_t entries = planner->fitting.entries;
@@ -100,6 +107,9 @@ static bool take_fixed(const planner_t *planner, palette_t *palette) {
     for (size_t i = 0; i < planner->sheet_count; i++) {
         if (has_transparent_entry(palette) || !has_holes(planner, &planner->sheets[i], palette)) {
             continue;
+        }
+        if (palette->count == entries && ends_in_padding(palette)) {
+            palette->colours[--palette->count] = (rgba_t){0};
         }
         if (palette->count == entries) {
             return job_error(planner->job, IN_FILE(planner->sheets[i].path),
