@@ -96,8 +96,8 @@ static double luminosity(shade_t shade) {
     return 0.3 * shade.levels[0] + 0.59 * shade.levels[1] + 0.11 * shade.levels[2];
 }
 
-/* Where red and green, or else green and blue, are both lowest, Aseprite's sorting of the three
- * loses the first of them, which keeps its level. Its exported pictures show that. */
+/* Where red and green, or else green and blue, are both lowest, the old modes lose the first of
+ * them in sorting, and it keeps its level. */
 static size_t unsorted_channel(shade_t shade) {
     const double low = lowest(shade);
     if (shade.levels[1] != low) {
@@ -106,10 +106,10 @@ static size_t unsorted_channel(shade_t shade) {
     return shade.levels[0] == low ? 0 : shade.levels[2] == low ? 1 : NO_CHANNEL;
 }
 
-static shade_t with_saturation_of(shade_t shade, shade_t model) {
+static shade_t with_saturation_of(shade_t shade, shade_t model, bool is_old) {
     const double wanted = highest(model) - lowest(model);
     const double low = lowest(shade), range = highest(shade) - low;
-    const size_t unsorted = unsorted_channel(shade);
+    const size_t unsorted = is_old ? unsorted_channel(shade) : NO_CHANNEL;
     for (size_t c = 0; c < 3; c++) {
         if (c != unsorted) {
             shade.levels[c] = range > 0 ? (shade.levels[c] - low) * wanted / range : 0;
@@ -140,9 +140,12 @@ static shade_t with_luminosity_of(shade_t shade, shade_t model) {
 static shade_t mix_shades(ase_blend_mode_t mode, shade_t under, shade_t over) {
     switch (mode) {
     case ASE_HUE:
-        return with_luminosity_of(with_saturation_of(over, under), under);
+    case ASE_OLD_HUE:
+        return with_luminosity_of(with_saturation_of(over, under, mode == ASE_OLD_HUE), under);
     case ASE_SATURATION:
-        return with_luminosity_of(with_saturation_of(under, over), under);
+    case ASE_OLD_SATURATION:
+        return with_luminosity_of(with_saturation_of(under, over, mode == ASE_OLD_SATURATION),
+                                  under);
     case ASE_COLOUR:
         return with_luminosity_of(over, under);
     default:
@@ -156,7 +159,7 @@ static uint8_t truncated(double level) {
 
 /* The colour that the mode makes, with the alpha of `over`. */
 static rgba_t mix(ase_blend_mode_t mode, rgba_t under, rgba_t over) {
-    if (mode >= ASE_HUE && mode <= ASE_LUMINOSITY) {
+    if ((mode >= ASE_HUE && mode <= ASE_LUMINOSITY) || mode >= ASE_OLD_HUE) {
         const shade_t shade = mix_shades(mode, shade_of(under), shade_of(over));
         return (rgba_t){truncated(shade.levels[0]), truncated(shade.levels[1]),
                         truncated(shade.levels[2]), over.a};

@@ -29,7 +29,10 @@ typedef enum ase_blend_mode {
     ASE_ADDITION,
     ASE_SUBTRACT,
     ASE_DIVIDE,
-    ASE_BLEND_MODE_COUNT
+    ASE_BLEND_MODE_COUNT,
+    /* In no file: those two modes, as Aseprite drew them until 2025. */
+    ASE_OLD_HUE,
+    ASE_OLD_SATURATION
 } ase_blend_mode_t;
 
 /* value * share / 255, rounded. */

@@ -94,6 +94,14 @@ static rgba_t colour_of(const source_t *source, const uint8_t *pixel) {
                                                          : (rgba_t){0};
 }
 
+static ase_blend_mode_t mode_of(const ase_document_t *document, const ase_layer_t *layer) {
+    const ase_blend_mode_t mode = (ase_blend_mode_t)layer->blend_mode;
+    if (document->is_recent || (mode != ASE_HUE && mode != ASE_SATURATION)) {
+        return mode;
+    }
+    return mode == ASE_HUE ? ASE_OLD_HUE : ASE_OLD_SATURATION;
+}
+
 static void draw_rows(const source_t *source, const ase_layer_t *layer, picture_box_t box,
                       const ase_canvas_t *canvas) {
     const ase_cel_t *cel = source->cel;
@@ -109,7 +117,7 @@ static void draw_rows(const source_t *source, const ase_layer_t *layer, picture_
                 canvas->indices[start + x] = *pixel;
             }
         }
-        ase_blend_row((ase_blend_mode_t)layer->blend_mode, opacity, row, box.width,
+        ase_blend_row(mode_of(source->document, layer), opacity, row, box.width,
                       canvas->image.pixels + start);
     }
 }

@@ -13,6 +13,7 @@ enum {
 enum {
     FILE_HAS_OPACITIES = 1,
     FILE_COMPOSES_GROUPS = 2,
+    FILE_HAS_UUIDS = 4,
     LAYER_VISIBLE = 1,
     LAYER_BACKGROUND = 8,
     LAYER_REFERENCE = 64,
@@ -53,6 +54,7 @@ typedef struct parser {
     uint32_t frame;
     ase_palette_t palette;
     bool has_new_palette; /* after which the old kinds only repeat it */
+    bool has_profile;
     bool group_is_shown[ASE_MOST_NESTING + 1];
 } parser_t;
 
@@ -282,8 +284,10 @@ static bool read_chunk(parser_t *parser, uint32_t type, ase_fields_t *fields) {
         return true;
     case CHUNK_SLICE:
         return ase_read_slice(parser->document, fields);
-    case CHUNK_CEL_EXTRA:
     case CHUNK_PROFILE:
+        parser->has_profile = true;
+        return true;
+    case CHUNK_CEL_EXTRA:
     case CHUNK_EXTERNAL_FILES:
     case CHUNK_MASK:
     case CHUNK_PATH:
@@ -370,5 +374,7 @@ bool ase_parse(ase_document_t *document) {
             return false;
         }
     }
+    document->is_recent = (parser.flags & (FILE_COMPOSES_GROUPS | FILE_HAS_UUIDS)) != 0 ||
+                          (parser.has_profile && !parser.has_new_palette);
     return true;
 }

@@ -71,6 +71,7 @@ typedef struct ase_document {
     uint32_t pixel_bytes; /* 1 for an index, 2 for grey and alpha, 4 for RGBA */
     uint8_t transparent_index;
     bool composes_groups; /* each apart, under its own opacity and blend mode */
+    bool is_recent;       /* saved in a way that only Aseprite 1.3.5 and later have */
     ase_frame_t *frames;
     LIST(ase_layer_t) layers; /* from the back; a group comes before what it holds */
     LIST(ase_tileset_t *) tilesets;
