@@ -1,5 +1,6 @@
 pkg_check_modules(LZ4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
-kiln_add_library(base kiln_runtime ZLIB::ZLIB PkgConfig::LZ4 Threads::Threads m)
+pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
+kiln_add_library(base kiln_runtime ZLIB::ZLIB PkgConfig::DEFLATE PkgConfig::LZ4 Threads::Threads m)
 target_include_directories(kiln_base PUBLIC ${PROJECT_SOURCE_DIR}/lib)
 # Strict C11 hides POSIX, which only these files may use.
 file(GLOB os_sources CONFIGURE_DEPENDS os/*.c)

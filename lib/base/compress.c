@@ -1,33 +1,23 @@
 #include "base/compress.h"
 
+#include <libdeflate.h>
 #include <lz4hc.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include "kiln_format_pack.h"
 
-static voidpf take(voidpf arena, uInt count, uInt size) {
-    return arena_alloc(arena, count, size);
-}
-
-static void give_back(voidpf arena, voidpf address) {
-    (void)arena;
-    (void)address;
-}
+enum {
+    DEFLATE_LEVEL = 10 /* the first that parses optimally; 12 takes twice as long for 1% */
+};
 
 static size_t compress_deflate(arena_t *scratch, bytes_t contents, uint8_t *out) {
-    z_stream stream = {.zalloc = take, .zfree = give_back, .opaque = scratch};
-    stream.next_in = contents.data;
-    stream.avail_in = (uInt)contents.size;
-    stream.next_out = out;
-    stream.avail_out = (uInt)contents.size - 1;
-    if (deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, -MAX_WBITS, MAX_MEM_LEVEL,
-                     Z_DEFAULT_STRATEGY) != Z_OK) {
-        return 0;
+    struct libdeflate_compressor *library = libdeflate_alloc_compressor(DEFLATE_LEVEL);
+    if (library == NULL) {
+        arena_exhausted(scratch);
     }
-    const bool fitted = deflate(&stream, Z_FINISH) == Z_STREAM_END;
-    deflateEnd(&stream);
-    return fitted ? stream.total_out : 0;
+    const size_t size =
+        libdeflate_deflate_compress(library, contents.data, contents.size, out, contents.size - 1);
+    libdeflate_free_compressor(library);
+    return size;
 }
 
 static size_t compress_lz4(arena_t *scratch, bytes_t contents, uint8_t *out) {
