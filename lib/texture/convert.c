@@ -174,6 +174,31 @@ static bool read_sheet(job_t *job, const texture_task_t *task, const conversion_
     return sheet_arrange(job, pictures, task->input_count, &conversion->texture.sheet, sheet);
 }
 
+typedef struct trial {
+    const conversion_t *conversion;
+    const texture_t *texture;
+} trial_t;
+
+static void write_aside(job_t *aside, void *context) {
+    const trial_t *trial = context;
+    container_options_t wrapping = trial->conversion->wrapping;
+    wrapping.sprite.compressed = false;
+    trial->conversion->container->write(aside, trial->texture, &wrapping, "trial");
+}
+
+/* The file that a texture would become, for shrinking to measure. A fault is reported later. */
+static bytes_t try_wrapping(job_t *job, const texture_t *texture, const void *conversion) {
+    job_t aside = {0};
+    job_run(&aside, write_aside, &(trial_t){conversion, texture});
+    const bytes_t file = aside.outputs.count != 0 ? aside.outputs.items[0].bytes : (bytes_t){0};
+    arena_adopt(&job->arena, &aside.results);
+    arena_free(&aside.arena);
+    if (aside.out_of_memory) {
+        arena_exhausted(&job->arena);
+    }
+    return file;
+}
+
 /* Makes the textures with one format and the same palettes. */
 static void convert_together(job_t *job, const conversion_t *conversion,
                              const texture_task_t *tasks, size_t count) {
@@ -182,8 +207,10 @@ static void convert_together(job_t *job, const conversion_t *conversion,
     for (size_t i = 0; i < count; i++) {
         read_sheet(job, &tasks[i], conversion, &sheets[i]);
     }
-    if (!job_ok(job) || !check_palette_count(job, &conversion->texture, sheets, count) ||
-        !texture_encode(job, sheets, count, &conversion->texture, textures)) {
+    texture_options_t options = conversion->texture;
+    options.shrink.wrapper = (shrink_wrapper_t){try_wrapping, conversion};
+    if (!job_ok(job) || !check_palette_count(job, &options, sheets, count) ||
+        !texture_encode(job, sheets, count, &options, textures)) {
         return;
     }
     for (size_t i = 0; i < count; i++) {

@@ -6,6 +6,7 @@
 
 #include "image/quantise/dither.h"
 #include "texture/sheet.h"
+#include "texture/shrink/shrink.h"
 
 #define PALETTES_EACH UINT32_MAX
 
@@ -31,6 +32,7 @@ typedef struct texture_options {
     effort_t effort;
     bleed_mode_t bleed;
     uint32_t most_levels; /* level 0 included, so 0 and 1 are no mipmaps */
+    shrink_options_t shrink;
 } texture_options_t;
 
 /* An error if the console cannot take tiles of this size: in the format, or with none yet, in any.

@@ -130,6 +130,9 @@ static bool check_texels(job_t *job, const texture_options_t *options) {
          "is not possible in cmpr, whose transparent texels take their block's colour"},
         {cmpr && options->dither != DITHER_NONE, "--dither",
          "does not apply to cmpr, which chooses its colours block by block"},
+        {options->shrink.amount != 0 && options->format != NULL &&
+             !shrink_suits(options->format, false),
+         "--shrink", "needs a format of at most 16 bits a texel"},
         {options->dither == DITHER_NONE && options->dither_strength != 0, "--dither-strength",
          "needs --dither ordered or --dither diffuse"},
     };

@@ -23,6 +23,17 @@ def noise(width, height, seed=1, alpha=False):
     return pixels
 
 
+def scene(width, height, seed=1):
+    """Like a photograph: smooth waves of colour, and grain on the right."""
+    random = np.random.default_rng(seed)
+    y, x = np.mgrid[:height, :width]
+    light = sum(np.sin(x * a + y * b + 9 * a) for a, b in random.normal(0, 0.12, (6, 2)))
+    hue = np.sin(x / 23 + y / 31)
+    grain = random.normal(0, 1, (height, width)) * np.where(x > width / 2, 6, 1)
+    channels = [base + 22 * light + swing * hue + grain for base, swing in ((140, 40), (120, 5), (100, -35))]
+    return np.dstack([*channels, np.full((height, width), 255)]).clip(0, 255).astype(np.int64)
+
+
 def flat(width, height, colour):
     return np.full((height, width, 4), colour)
 
