@@ -9,48 +9,13 @@ import numpy as np
 from PIL import Image, ImageOps
 
 import harness
-from picture_files import (
-    GREY, GREY_ALPHA, INDEXED, PNG_SIGNATURE, RGB, RGBA, apng, bmp, bmp_rows, chunk, gif, gif_frame, noise, octets,
-    packed, png, png_of, png_rows, saved, tga,
-)
-
-COLOURS = noise(16, 3, seed=2)
-PLTE = chunk(b"PLTE", octets(COLOURS))
-CLEAR = [0, 0, 0, 0]
-
-
-def opaque(rgb):
-    rgb = np.asarray(rgb)
-    return np.concatenate([rgb, np.full(rgb.shape[:-1] + (1,), 255)], axis=-1)
-
-
-def visible(pixels):
-    pixels = np.asarray(pixels, int).reshape(-1, 4)
-    return pixels * (pixels[:, 3:] != 0)
+from picture_checks import CLEAR, COLOURS, PLTE, PictureTest, opaque, visible
+from picture_files import (GREY, GREY_ALPHA, INDEXED, PNG_SIGNATURE, RGB, RGBA, apng, bmp, bmp_rows, chunk, gif,
+                           gif_frame, noise, octets, packed, png, png_of, png_rows, qoi, saved, tga)
 
 
 def photo(width=45, height=27):
     return Image.fromarray(noise(4, 6, 3).astype(np.uint8)).resize((width, height), Image.BICUBIC)
-
-
-class PictureTest(harness.ToolTest):
-    def converted(self, content, form="rgba32", name="in", **options):
-        self.write(name, content)
-        self.ok("texconv", "-t", "pc", "-f", form, "-Wno-delays-lost", "-o", "out.bin", name, **options)
-        return np.frombuffer(self.read("out.bin"), np.uint8)
-
-    def assert_pixels(self, content, expected, **options):
-        """The frames, one after another. What lies under full transparency does not count."""
-        expected = visible(expected)
-        np.testing.assert_array_equal(visible(self.converted(content, **options))[: len(expected)], expected)
-
-    def assert_indices(self, content, expected):
-        expected = np.ravel(expected)
-        np.testing.assert_array_equal(self.converted(content, "ci8")[: len(expected)], expected)
-
-    def assert_refused(self, content, *says):
-        self.fails("texconv", "-t", "pc", "-f", "rgba32", "-o", "out.bin", self.write("in.png", content),
-                   says=["in.png", *says], preexec_fn=harness.memory_cap(512))
 
 
 class Png(PictureTest):
@@ -96,6 +61,12 @@ class Png(PictureTest):
         image = photo(701, 303)
         for level in (0, 1, 9):
             self.assert_pixels(saved(image, "PNG", compress_level=level), image.convert("RGBA"))
+
+    def test_rows_too_many_to_unpack_at_once(self):
+        samples = np.tile(noise(1, 1100, 4, below=65536), (1000, 1, 1))
+        samples[::7] //= 3
+        rows = b"".join(b"\0" + packed(row, 16) for row in samples)
+        self.assert_pixels(png_of(1100, 1000, 16, RGBA, chunk(b"IDAT", zlib.compress(rows, 1))), np.rint(samples / 257))
 
     def test_animation_is_composed(self):
         red, glass = [255, 0, 0, 255], [0, 0, 255, 102]
@@ -340,6 +311,24 @@ class Jpeg(PictureTest):
         ]:
             with self.subTest(says):
                 self.assert_refused(content, says)
+
+
+class Qoi(PictureTest):
+    CODES = bytes([0xC0, 0xFE, 10, 20, 30, 0x72, 0xA5, 0x9F, 0xFF, 1, 2, 3, 4, 9, 0xC1])
+
+    def test_each_code_worked_out_by_hand(self):
+        first = [10, 20, 30, 255]
+        self.assert_pixels(qoi(4, 2, self.CODES), [[0, 0, 0, 255], first, [11, 18, 30, 255], [17, 23, 42, 255],
+                                                   [1, 2, 3, 4], first, first, first])
+
+    def test_damage(self):
+        sound = qoi(4, 2, self.CODES)
+        for content, says in [(sound[:-1], "truncated"), (sound[:20], "truncated"), (qoi(4, 9, self.CODES), "truncated"),
+                              (qoi(7, 1, self.CODES), "do not end where"), (qoi(2, 1, self.CODES), "do not end where"),
+                              (sound[:-1] + b"\2", "do not end where"), (qoi(0, 1, b""), "0x1"),
+                              (sound[:12] + b"\5" + sound[13:], "header"), (qoi(9000, 9000, b""), "the limit is")]:
+            with self.subTest(says):
+                self.assert_refused(content, "QOI" if "limit" not in says else "9000x9000", says)
 
 
 class AnyKind(PictureTest):

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 import harness
-from picture_files import GREY, INDEXED, RGB, chunk, gif, gif_frame, noise, octets, png, png_of
+from picture_files import GREY, INDEXED, RGB, chunk, gif, gif_frame, noise, octets, png, png_of, saved
 
 COLOURS = noise(16, 3, seed=2)
 MAPS = ["--height", "h", "--color", "c"]
@@ -107,6 +107,51 @@ class Terrainc(harness.ToolTest):
     def test_size_is_obeyed_in_silence(self):
         colours = indexed([[0, 1], [2, 2]], [[0] * 3, [90] * 3, [120] * 3])
         self.assertEqual(self.compile(grey([[0, 10], [20, 50]]), colours, "--size", "1")[:2], ([[20]], [[1]]))
+
+    def raw(self, name, content, colours, *options):
+        return ["terrainc", "-t", "pc", "--height", self.write(name, content), "--color", self.write("c", colours),
+                "-Wno-height-depth", "-Wno-map-size", *options, "-o", "raw.terrain"]
+
+    def test_raw_heights_are_those_of_the_same_png(self):
+        for name, shape, colour_shape, kind, options in [
+            ("a.r16", (8, 8), (2, 4), "<u2", []), ("a.RAW", (9, 9), (8, 8), "<u2", []),
+            ("a.raw", (4, 8), (4, 8), "<u2", []), ("a.r16", (5, 9), (4, 8), "<u2", []),
+            ("a.raw", (8, 8), (8, 8), "u1", []), ("a.raw", (8, 8), (8, 8), ">u2", ["--raw-order", "big"]),
+            ("heights", (8, 2), (1, 1), "<u2", ["--raw-size", "2x8"]),
+        ]:
+            depth = 8 * np.dtype(kind).itemsize
+            levels, colours = noise(*shape, below=1 << depth), grey(noise(*colour_shape))
+            levels[0, 0] = 0x4D42 % (1 << depth)  # as a BMP begins
+            self.ok(*self.raw("png.raw", grey(levels, depth), colours))
+            expected = self.read("raw.terrain")
+            self.ok(*self.raw(name, levels.astype(kind).tobytes(), colours, *options))
+            self.assertEqual(self.read("raw.terrain"), expected, (name, shape))
+
+    def test_raw_heights_that_do_not_add_up(self):
+        dot, slope = grey([[0]]), np.arange(256) * 77
+        self.fails(*self.raw("a.r16", bytes(12), dot), says=["a.r16: error", "12 bytes", "--raw-size"])
+        self.fails(*self.raw("a.r16", bytes(16), dot), says="16 bytes")
+        self.fails(*self.raw("a.raw", b"", dot), says="0 bytes")
+        self.fails(*self.raw("a.raw", bytes(12), dot, "--raw-size", "4x2"), says="take 16")
+        self.warns(*self.raw("a.raw", slope.astype(">u2").tobytes(), dot), says="--raw-order big")
+        self.ok(*self.raw("a.raw", slope.astype(">u2").tobytes(), dot, "--raw-order", "little"))
+        self.ok(*self.raw("a.raw", (np.arange(256) << 8).astype("<u2").tobytes(), dot))
+
+    def test_a_map_from_a_pipe(self):
+        self.ok("terrainc", "-t", "pc", "--height", "-", "--color", self.write("c", grey([[1, 2]])), "-o", "out.terrain",
+                input=grey([[7, 200]]))
+        self.assertEqual(self.dump("out.terrain")["highest"], 200)
+
+    def test_both_maps_are_measured_before_either_is_decoded(self):
+        large = png_of(8192, 8192, 8, GREY, chunk(b"IDAT", b"never unpacked"))
+        said = self.fails(*self.arguments(large, grey([[0] * 16384])), says="16384x8192", preexec_fn=harness.memory_cap(64))
+        self.assertNotIn("h: error", said)
+
+    def test_twelve_bytes_a_cell_are_enough(self):
+        colours = Image.fromarray(noise(32, 32, 3).astype(np.uint8)).resize((2048, 2048), Image.NEAREST)
+        heights = Image.fromarray(np.full((2048, 2048), 257, np.uint16))
+        self.ok(*self.arguments(saved(heights, "PNG"), saved(colours, "PNG"), "-j", "1"),
+                preexec_fn=harness.memory_cap(12 * 4 + 12))
 
     def test_refusals(self):
         dot = grey([[0]])

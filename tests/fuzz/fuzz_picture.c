@@ -2,9 +2,8 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "image/colour.h"
-#include "image/picture.h"
 #include "image/readers/png_pixels.h"
+#include "picture.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -19,19 +18,6 @@ static bytes_t with_sound_crcs(arena_t *arena, bytes_t file) {
         store_be32(copy + at - 4, (uint32_t)crc32_z(0, chunk.name, 4 + chunk.contents.size));
     }
     return (bytes_t){copy, file.size};
-}
-
-static bool agrees_with_indices(const picture_t *picture) {
-    const size_t area = image_area(picture->frames);
-    for (size_t at = 0; picture->indices != NULL && at < area * picture->frame_count; at++) {
-        const uint8_t index = picture->indices[at];
-        const rgba_t pixel = picture->frames[at / area].pixels[at % area];
-        if (index >= picture->palette_count ||
-            colour_key(pixel) != colour_key(picture->palette[index])) {
-            return false;
-        }
-    }
-    return true;
 }
 
 static void decode(job_t *job, void *context) {

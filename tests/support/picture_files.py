@@ -125,3 +125,7 @@ def tga(width, height, kind, depth, pixels, descriptor=0x20, colours=(), first=0
     entries = (first, len(colours), 24 if len(colours) else 0)
     header = struct.pack("<3B2HB4H2B", 2, len(colours) != 0, kind, *entries, 0, 0, width, height, depth, descriptor)
     return header + b"id" + b"".join(octets(colour[::-1]) for colour in colours) + pixels
+
+
+def qoi(width, height, codes):
+    return b"qoif" + struct.pack(">IIBB", width, height, 4, 0) + codes + bytes(7) + b"\1"

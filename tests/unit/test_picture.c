@@ -5,11 +5,22 @@
 #include "image/png_write.h"
 #include "image/readers/png_pixels.h"
 
-static const char *const samples[] = {"rgb.png",      "wide-interlaced.png", "grey-key.png",
-                                      "animated.png", "still.gif",           "animated.gif",
-                                      "rotated.jpg",  "progressive.jpg",     "runs.bmp",
-                                      "indexed.bmp",  "masks.bmp",           "runs.tga",
-                                      "indexed.tga"};
+static const char *const samples[] = {"rgb.png",
+                                      "wide-interlaced.png",
+                                      "grey-key.png",
+                                      "animated.png",
+                                      "still.gif",
+                                      "animated.gif",
+                                      "rotated.jpg",
+                                      "progressive.jpg",
+                                      "runs.bmp",
+                                      "indexed.bmp",
+                                      "masks.bmp",
+                                      "runs.tga",
+                                      "indexed.tga",
+                                      "codes.qoi",
+                                      "../aseprite/layers.aseprite",
+                                      "../aseprite/tilemap.aseprite"};
 
 static bytes_t sample(const char *name) {
     job_t *job = test_job();
@@ -80,6 +91,37 @@ START_TEST(wide_levels_come_on_request) {
     }
 }
 
+START_TEST(tags_become_animations) {
+    const picture_t picture = decoded(sample("../aseprite/layers.aseprite"), 0);
+    ck_assert_mem_eq(picture.delays, ((uint32_t[]){70, 120, 100}), 3 * sizeof(uint32_t));
+    ck_assert_uint_eq(picture.animation_count, 2);
+    const picture_animation_t *walk = &picture.animations[1];
+    ck_assert_str_eq(walk->name, "walk");
+    ck_assert(walk->first == 1 && walk->last == 2 && walk->repeats == 300);
+    ck_assert_int_eq(walk->direction, PICTURE_PING_PONG_REVERSE);
+}
+
+START_TEST(slices_change_at_their_keys) {
+    const picture_t picture = decoded(sample("../aseprite/layers.aseprite"), 0);
+    ck_assert_uint_eq(picture.slice_count, 2);
+    ck_assert_str_eq(picture.slices[0].name, "hit");
+    const picture_slice_key_t *key = picture_slice_at(&picture.slices[0], 0);
+    ck_assert_mem_eq(&key->box, (&(picture_box_t){-1, 2, 3, 4}), sizeof key->box);
+    ck_assert(key->has_pivot && key->pivot_x == 5 && key->pivot_y == -6 && !key->has_centre);
+    key = picture_slice_at(&picture.slices[0], 1);
+    ck_assert_mem_eq(&key->centre, (&(picture_box_t){1, 0, 2, 3}), sizeof key->centre);
+    ck_assert(key->has_centre && !key->has_pivot);
+    ck_assert_ptr_null(picture_slice_at(&picture.slices[0], 2));
+    ck_assert_ptr_null(picture_slice_at(&picture.slices[1], 0));
+    ck_assert_ptr_eq(picture_slice_at(&picture.slices[1], 2), picture.slices[1].keys);
+}
+
+START_TEST(extensions_are_known_in_any_case) {
+    ck_assert(picture_has_extension("a/hero.ase") && picture_has_extension("b.i8.JPEG"));
+    ck_assert(picture_has_extension("font.qoi") && picture_has_extension("hero.aseprite"));
+    ck_assert(!picture_has_extension("png") && !picture_has_extension("a.png/level.tmx"));
+}
+
 START_TEST(written_pngs_read_back) {
     arena_t *arena = &test_job()->arena;
     rgba_t pixels[] = {{1, 2, 3, 255}, {250, 0, 9, 255}, {7, 7, 7, 255}};
@@ -119,6 +161,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, every_flipped_bit_of_a_png_is_refused);
     tcase_add_test(tests, delays_are_in_milliseconds);
     tcase_add_test(tests, wide_levels_come_on_request);
+    tcase_add_test(tests, tags_become_animations);
+    tcase_add_test(tests, slices_change_at_their_keys);
+    tcase_add_test(tests, extensions_are_known_in_any_case);
     tcase_add_test(tests, written_pngs_read_back);
     tcase_add_test(tests, both_paeth_filters_agree);
 }
