@@ -12,8 +12,10 @@ static bool record_holds(const kiln_section_record *record, const kiln_header *h
 kiln_status kiln_sections_open(kiln_sections *sections, const void *data, size_t size) {
     const kiln_header *header = data;
     memset(sections, 0, sizeof *sections);
+    if (data == NULL || size < sizeof *header) {
+        return KILN_TRUNCATED;
+    }
     const bool may_be_index =
-        data != NULL && size >= sizeof *header &&
         ((const uint8_t *)data)[offsetof(kiln_header, kind)] == KILN_KIND_PACK;
     const kiln_status status =
         kiln_check_header(data, may_be_index ? SIZE_MAX : size, 0, 0, sizeof *header);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/output.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -262,15 +263,15 @@ bool texture_convert(job_t *job, const conversion_t *conversion, const texture_t
 /* `given` itself, or if it is a folder the file there that is named after `input`. */
 static const char *output_path(arena_t *arena, const char *given, const char *input,
                                const char *extension) {
-    if (given == NULL || !path_names_folder(given)) {
+    if (!output_is_folder(given)) {
         return given;
     }
     return path_join(arena, given, text_format(arena, "%s.%s", path_stem(arena, input), extension));
 }
 
 bool texture_convert_all(job_t *job, const conversion_t *conversion, const texture_task_t *all) {
-    const size_t count = path_names_folder(all->output) ? all->input_count : 1;
-    if (count > 1 && all->preview != NULL && !path_names_folder(all->preview)) {
+    const size_t count = output_is_folder(all->output) ? all->input_count : 1;
+    if (count > 1 && all->preview != NULL && !output_is_folder(all->preview)) {
         return job_usage_error(job, "%zu textures need as many previews; give --preview DIR/",
                                count);
     }

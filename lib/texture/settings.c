@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/output.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -42,7 +43,7 @@ static bool find_container(job_t *job, const texture_settings_t *settings, const
     const container_t *by_name = container_for_path(output);
     const container_t *container =
         settings->container != 0 ? container_at(settings->container - 1) : by_name;
-    if (container == NULL && !path_names_folder(output) && !text_equal(output, "-")) {
+    if (container == NULL && !output_is_folder(output) && !text_equal(output, "-")) {
         return job_usage_error(job,
                                "cannot tell the container from '%s'; end it in %s, or in / for a "
                                "folder, or give --container",
@@ -102,7 +103,7 @@ static bool check_palettes(job_t *job, const char *output, const conversion_t *c
         {fixed && several, "--palette", "gives one palette, so it cannot go with --palettes"},
         {shared && options->palettes == PALETTES_EACH, "--palettes each",
          "shares nothing, so it cannot go with --shared-palette"},
-        {shared && !path_names_folder(output), "--shared-palette",
+        {shared && !output_is_folder(output), "--shared-palette",
          "needs -o DIR/; the pictures of one texture share its palettes anyway"},
     };
     return refuse(job, misuses, COUNT_OF(misuses));
@@ -153,9 +154,9 @@ bool texture_settings_resolve(job_t *job, const texture_settings_t *settings, ta
     if (settings->sprite_version != 0) {
         wrapping->sprite.version = settings->sprite_version == 1 ? 4 : 6;
     }
-    wrapping->output_flags = path_names_folder(output) ? OUTPUT_CREATE_FOLDERS : 0;
-    if (settings->preview != NULL && path_names_folder(settings->preview)) {
-        conversion->preview_flags = OUTPUT_CREATE_FOLDERS;
+    wrapping->output_flags = output_is_folder(output) ? OUTPUT_CREATE_FOLDERS : 0;
+    if (output_is_folder(settings->preview)) {
+        conversion->preview_flags = OUTPUT_CREATE_FOLDERS | OUTPUT_UNNAMED;
     }
     if (settings->preview == NULL && conversion->preview_kind != PREVIEW_TEXELS) {
         return job_usage_error(job, "--preview-as needs --preview");

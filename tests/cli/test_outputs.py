@@ -102,6 +102,7 @@ class Companions(ToolTest):
         self.check(("texconv", "--as", "mksprite", "-d", "a.png"), "a.0.png", [self.read("a.png")])
 
     def test_previews_in_a_folder(self):
+        self.check(("texconv", "-t", "pc", "-o", "a.tex", "a.png", "--preview", "art"), "art/a.png", [self.read("a.png")])
         command = ("levelc", "-t", "pc", "-o", "l.lvl", self.write("l.json", LEVEL))
         self.check((*command, "--preview", "shown/"), "shown/l.png", [self.read("a.png")])
         self.write("l.json", {**LEVEL, "layer": [{**LEVEL["layer"][0], "width": 2, "data": [[1, 2]]}]})
