@@ -5,7 +5,9 @@
 
 const char *level_output_name(arena_t *arena, const char *path, const level_options_t *options,
                               const level_list_t *levels, size_t index) {
-    const bool by_title = levels->count > 1 || options->wanted != NULL;
+    const char *own_file = levels->items[index].place.file; /* another, for a map of a world */
+    const bool by_title = levels->count > 1 || options->wanted != NULL ||
+                          (own_file != NULL && !text_equal(own_file, path));
     return output_file_name(
         arena, by_title ? level_title(arena, &levels->items[index]) : path_stem(arena, path), "");
 }

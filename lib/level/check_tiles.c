@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "level/checks.h"
 
@@ -12,6 +13,27 @@ typedef struct strays {
     const char *where;
 } strays_t;
 
+static bool is_collection(const level_tileset_t *tileset) {
+    return tileset->tiles.count != 0 && (tileset->image == NULL || *tileset->image == '\0') &&
+           level_find_setting(&tileset->tiles.items[0].attributes, "image") != NULL;
+}
+
+static int compare_index(const void *index, const void *info) {
+    const uint32_t wanted = *(const uint32_t *)index;
+    const uint32_t found = ((const level_tile_info_t *)info)->index;
+    return (wanted > found) - (wanted < found);
+}
+
+/* A tile that is taken out of a collection leaves a gap in its numbers. */
+static bool lacks(const level_tileset_t *tileset, uint32_t index) {
+    if (index >= tileset->tile_count) {
+        return tileset->tile_count != 0;
+    }
+    return tileset->tiles.count != tileset->tile_count && is_collection(tileset) &&
+           bsearch(&index, tileset->tiles.items, tileset->tiles.count, sizeof *tileset->tiles.items,
+                   compare_index) == NULL;
+}
+
 /* The sheet that a tile is past the end of, or NULL. */
 static const level_tileset_t *overrun_sheet(const strays_t *strays, uint32_t tile) {
     size_t low = 0;
@@ -21,9 +43,9 @@ static const level_tileset_t *overrun_sheet(const strays_t *strays, uint32_t til
         *(strays->tilesets[middle].first_tile <= tile ? &low : &high) = middle;
     }
     const level_tileset_t *tileset = &strays->tilesets[low];
-    const bool is_past = tile != 0 && tile >= tileset->first_tile &&
-                         tile - tileset->first_tile >= tileset->tile_count;
-    return is_past && tileset->tile_count != 0 ? tileset : NULL;
+    return tile != 0 && tile >= tileset->first_tile && lacks(tileset, tile - tileset->first_tile)
+               ? tileset
+               : NULL;
 }
 
 /* Returns whether it is the first stray. */
@@ -42,7 +64,12 @@ static void find_strays(arena_t *arena, const level_layer_t *layer, strays_t *st
     if (strays->tileset_count == 1 && first->tile_count == 0) {
         return;
     }
-    const uint64_t first_end = (uint64_t)first->first_tile + first->tile_count;
+    /* Most cells are tiles of the first sheet, and need no search. */
+    uint64_t first_end =
+        (uint64_t)first->first_tile + (is_collection(first) ? 0 : first->tile_count);
+    if (strays->tileset_count > 1 && first[1].first_tile < first_end) {
+        first_end = first[1].first_tile;
+    }
     const size_t cell_count = (size_t)layer->width * layer->height;
     for (size_t i = 0; i < cell_count; i++) {
         if (layer->cells[i] >= first_end && count_if_stray(strays, layer->cells[i])) {
@@ -70,11 +97,17 @@ static void report(job_t *job, place_t place, const level_layer_t *layer, const 
         strays->count > 1 ? text_format(&job->arena, " (and %zu more like it)", strays->count - 1)
                           : "";
     const bool has_image = sheet->image != NULL && *sheet->image != '\0';
+    /* A wider sheet would number its tiles anew. */
+    const char *cause =
+        strays->tile - sheet->first_tile < sheet->tile_count
+            ? "no longer has it; replace the tile"
+            : text_format(&job->arena, "ends with tile %" PRIu32 "; replace the tile%s",
+                          sheet->first_tile + sheet->tile_count - 1,
+                          has_image ? ", or add rows at the foot of the sheet" : "");
     job_warning(job, WARNING_TILE_PAST_SHEET, place,
-                "layer '%s' has tile %" PRIu32 " %s%s, but '%s' ends with tile %" PRIu32
-                "; draw it again, or enlarge the sheet",
+                "layer '%s' has tile %" PRIu32 " %s%s, but '%s' %s",
                 layer->name != NULL ? layer->name : "", strays->tile, strays->where, others,
-                has_image ? sheet->image : sheet->name, sheet->first_tile + sheet->tile_count - 1);
+                has_image ? sheet->image : sheet->name, cause);
 }
 
 static void check_layer(job_t *job, const level_t *level, const level_layer_t *layer) {

@@ -31,7 +31,7 @@ bool level_read(job_t *job, const char *path, const level_options_t *options,
     bytes_t file;
     *levels = (level_list_t){0};
     if (!job_read(job, path, NOWHERE, JSON_MOST_BYTES, &file) ||
-        !level_import(job, path, file, options->wanted, levels)) {
+        !level_import(job, path, file, options->wanted, options->root, levels)) {
         return false;
     }
     if (options->wanted != NULL) {
@@ -40,8 +40,8 @@ bool level_read(job_t *job, const char *path, const level_options_t *options,
     return levels->count != 0 || job_error(job, IN_FILE(path), "there is no level in this file");
 }
 
-/* The checks see how many tiles each picture holds. The file keeps only what the editor recorded,
- * so that its bytes do not depend on whether the pictures were at hand. */
+/* Weltmeister records no count of tiles. The checks see the picture's, and the file keeps its 0, so
+ * that its bytes do not depend on whether the pictures were at hand. */
 static bool check(job_t *job, level_t *level, const level_options_t *options) {
     uint32_t *recorded = ARENA_NEW(&job->arena, uint32_t, level->tilesets.count);
     for (size_t i = 0; i < level->tilesets.count; i++) {

@@ -4,6 +4,7 @@
 
 #include "base/kiln_file.h"
 #include "image/picture.h"
+#include "level/file_kind.h"
 #include "syntax/decode.h"
 
 /* Weltmeister's files say least about what they are, so it comes last. */
@@ -37,12 +38,12 @@ static bool refuse(job_t *job, const char *path, const char *cause) {
                      buffer_text(&editors));
 }
 
-bool level_import(job_t *job, const char *path, bytes_t file, const char *wanted,
+bool level_import(job_t *job, const char *path, bytes_t file, const char *wanted, const char *root,
                   level_list_t *levels) {
     if (kiln_file_has_magic(file)) {
         return refuse(job, path, "this file has been compiled already");
     }
-    level_source_t source = {.path = path, .wanted = wanted};
+    level_source_t source = {.path = path, .wanted = wanted, .root = root};
     if (picture_recognised(file)) {
         return refuse(job, path, "this is a picture");
     }
@@ -67,6 +68,11 @@ bool level_import(job_t *job, const char *path, bytes_t file, const char *wanted
             }
             return job->error_count == errors;
         }
+    }
+    if (level_file_kind(path, file) == LEVEL_FILE_PART) {
+        return job_error(
+            job, IN_FILE(path),
+            "this is one of the editor's own files, and holds no level; name a map or a world");
     }
     return refuse(job, path, "this is not a level of any editor that Kiln knows");
 }

@@ -11,6 +11,7 @@ typedef struct level_source {
     bytes_t text;       /* decoded to UTF-8, with a NUL after it */
     const json_t *json; /* the parsed text if it starts as a JSON object does; else NULL */
     const char *wanted; /* what --level names, or NULL; an importer may leave the others unread */
+    const char *root;   /* as for sheet_find() */
 } level_source_t;
 
 typedef struct level_importer {
@@ -25,8 +26,9 @@ extern const level_importer_t tiled_importer, ldtk_importer, weltmeister_importe
 /* Past the white space and JavaScript comments at the start of a text. */
 const char *level_past_comments(const char *at);
 
-/* Adds the levels of `file`, which has a NUL after it. `wanted` is as in level_source_t. */
-bool level_import(job_t *job, const char *path, bytes_t file, const char *wanted,
+/* Adds the levels of `file`, which has a NUL after it. `wanted` and `root` are as in
+ * level_source_t. */
+bool level_import(job_t *job, const char *path, bytes_t file, const char *wanted, const char *root,
                   level_list_t *levels);
 
 #endif

@@ -13,11 +13,17 @@ enum {
 /* Fills in colours[tile] for the tiles of one sheet. Being opaque, no colour is 0. */
 static bool read_swatches(job_t *job, const level_t *level, const level_tileset_t *tileset,
                           const char *root, uint16_t *colours) {
-    const char *path = sheet_find(&job->arena, level, tileset, root);
+    const char *path = sheet_look_for(job, level, tileset, root);
     if (path == NULL) {
-        return job_error(job, tileset->place,
-                         "cannot find the light sheet '%s'; name the project's folder with --root",
-                         tileset->image != NULL ? tileset->image : "");
+        const char *image = tileset->image != NULL ? tileset->image : "";
+        if (*image == '\0') {
+            return job_error(job, tileset->place,
+                             "the light's tiles are not on one sheet, so they cannot be turned "
+                             "into colours; paint them from a tileset that is one picture");
+        }
+        return job_error(job, tileset->place, "cannot find the light sheet '%s'%s", image,
+                         root != NULL ? text_format(&job->arena, ", not even under '%s'", root)
+                                      : "; name the folder that this path starts from with --root");
     }
     picture_t picture;
     if (!picture_read(job, path, tileset->place, 0, &picture)) {

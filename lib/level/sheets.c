@@ -107,7 +107,6 @@ tile_grid_t sheet_grid(const level_tileset_t *tileset, uint32_t width, uint32_t 
 
 typedef struct measurement {
     const char *path;
-    place_t named_at;
     uint32_t width, height;
 } measurement_t;
 
@@ -117,7 +116,7 @@ static void measure(job_t *job, void *context) {
     measurement_t *sheet = context;
     bytes_t file;
     picture_t picture;
-    if (!job_read(job, sheet->path, sheet->named_at, PICTURE_MOST_BYTES, &file)) {
+    if (!job_read(job, sheet->path, NOWHERE, PICTURE_MOST_BYTES, &file)) {
         return;
     }
     if (file.size >= sizeof png_start + 8 && memcmp(file.data, png_start, sizeof png_start) == 0) {
@@ -129,23 +128,44 @@ static void measure(job_t *job, void *context) {
     }
 }
 
+static bool measure_file(job_t *job, const char *path, extent_t *size) {
+    /* A job of its own keeps the picture's faults, which are for texconv to report, to itself. */
+    measurement_t sheet = {path, 0, 0};
+    job_t aside = {0};
+    job_depend(job, path);
+    job_run(&aside, measure, &sheet);
+    const bool is_exhausted = aside.out_of_memory;
+    job_free(&aside);
+    if (is_exhausted) { /* or else the level's bytes would depend on the memory at hand */
+        arena_exhausted(&job->arena);
+    }
+    if (sheet.width == 0 || sheet.height == 0 || sheet.width > LEVEL_MOST_SIDE ||
+        sheet.height > LEVEL_MOST_SIDE) {
+        return false;
+    }
+    *size = (extent_t){sheet.width, sheet.height};
+    return true;
+}
+
+bool sheet_size(job_t *job, const level_t *level, const level_tileset_t *tileset, const char *root,
+                extent_t *size) {
+    const char *path = sheet_look_for(job, level, tileset, root);
+    return path != NULL && measure_file(job, path, size);
+}
+
 uint32_t sheet_tile_count(job_t *job, const level_t *level, const level_tileset_t *tileset,
                           const char *root) {
-    measurement_t sheet = {sheet_look_for(job, level, tileset, root), tileset->place, 0, 0};
-    if (sheet.path == NULL) {
-        if (root != NULL && tileset->image != NULL && *tileset->image != '\0') {
-            job_warning(job, WARNING_MISSING_SHEET, tileset->place,
-                        "the sheet '%s' is not under '%s', so its tiles are not checked",
-                        tileset->image, root);
-        }
+    const char *path = sheet_look_for(job, level, tileset, root);
+    if (path == NULL && root != NULL && tileset->image != NULL && *tileset->image != '\0') {
+        job_warning(job, WARNING_MISSING_SHEET, tileset->place,
+                    "the sheet '%s' is not under '%s', so its tiles are not checked",
+                    tileset->image, root);
+    }
+    extent_t size;
+    if (path == NULL || !measure_file(job, path, &size)) {
         return 0;
     }
-    /* A job of its own keeps the picture's faults, which are for texconv to report, to itself. */
-    job_t aside = {0};
-    job_depend(job, sheet.path);
-    job_run(&aside, measure, &sheet);
-    job_free(&aside);
-    const tile_grid_t grid = sheet_grid(tileset, sheet.width, sheet.height);
+    const tile_grid_t grid = sheet_grid(tileset, size.width, size.height);
     const uint64_t count = tile_grid_count(&grid);
     return count <= UINT32_MAX ? (uint32_t)count : 0;
 }

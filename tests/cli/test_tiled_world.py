@@ -45,6 +45,10 @@ class Worlds(ToolTest):
         self.assertEqual(self.places(patterns=[pattern], maps=[listed("p007-n07.tmx", 1, 2)]),
                          {"p002-n03.lvl": (195, -30), "p000-n-1.lvl": (-5, 10), "p007-n07.lvl": (1, 2)})
 
+    def test_a_lone_map_keeps_its_name(self):
+        self.write("game/a.tmx", tmx(1))
+        self.assertEqual(self.places(maps=[listed("a.tmx", 8)]), {"a.lvl": (8, 0)})
+
     def test_one_level_reads_no_other_map(self):
         self.write("game/a.tmx", tmx(1))
         self.assertEqual(self.places("--level", "a", maps=[listed("gone.tmx"), listed("a.tmx", 8)]), {"a.lvl": (8, 0)})

@@ -43,7 +43,7 @@ static void compile(job_t *job, void *context) {
     const bytes_t file = {arena_copy(&job->arena, input->data, input->size), input->size};
     const schema_t *schema = schema_parse(job, "types.json", (bytes_t){types, sizeof types - 1});
     level_list_t levels = {0};
-    if (!level_import(job, "fuzz.js", file, NULL, &levels)) {
+    if (!level_import(job, "fuzz.js", file, NULL, NULL, &levels)) {
         return;
     }
     for (size_t i = 0; i < levels.count; i++) {

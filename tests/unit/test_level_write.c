@@ -133,7 +133,7 @@ START_TEST(every_truncation_of_a_module_is_refused) {
     for (size_t size = 0; size <= strlen(text); size++) {
         level_list_t levels = {0};
         const bytes_t file = {arena_copy(&test_job()->arena, text, size), size};
-        ck_assert_int_eq(level_import(test_job(), "a.js", file, NULL, &levels),
+        ck_assert_int_eq(level_import(test_job(), "a.js", file, NULL, NULL, &levels),
                          size == strlen(text));
     }
 }

@@ -22,8 +22,10 @@ bool intake_count(intake_t *intake, size_t count, place_t place) {
     return intake->value_count <= INTAKE_MOST_VALUES ||
            job_error(intake->job, place,
                      "the file makes more than the limit of %zu settings, attributes and points, "
-                     "counting each use of a template or definition; split it",
-                     INTAKE_MOST_VALUES);
+                     "counting each use of a template or definition; %s",
+                     INTAKE_MOST_VALUES,
+                     intake->has_levels_apart ? "compile its levels one at a time with --level"
+                                              : "split it");
 }
 
 /* The field's value, or none if it is the usual one. */

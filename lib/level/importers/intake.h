@@ -15,7 +15,8 @@ typedef struct intake {
     arena_t *arena;
     size_t errors_before; /* the job's, when this file was begun */
     size_t value_count;
-    map_t warned; /* each unknown field is reported once */
+    bool has_levels_apart; /* so that --level reads less of it */
+    map_t warned;          /* each unknown field is reported once */
 } intake_t;
 
 intake_t intake_begin(job_t *job);

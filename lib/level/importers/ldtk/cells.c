@@ -65,22 +65,28 @@ void ldtk_read_values(ldtk_t *ldtk, const json_t *record, level_layer_t *layer) 
     }
 }
 
-/* Before LDtk 0.6 a tile gave only its place in the picture. */
-static int64_t read_tile_id(job_t *job, const json_t *record, const level_tileset_t *tileset) {
+/* Below 0 for none. A rule whose tile has left the picture goes on placing a null. Before LDtk 0.6
+ * a tile gave only its place in the picture. */
+static int64_t read_tile_id(job_t *job, const json_t *record, const ldtk_tileset_t *tileset) {
+    const json_t *id = json_member(record, "t");
     const json_t *source = json_member(record, "src");
-    if (json_member(record, "t") != NULL || source == NULL || tileset == NULL ||
-        tileset->tile_width == 0) {
-        return json_integer(job, json_require(job, record, "t"), 0, INT32_MAX, 0);
+    if (id != NULL) {
+        return json_integer(job, id, INT32_MIN, INT32_MAX, -1);
     }
-    const int64_t x = json_integer(job, json_first(source), tileset->margin, INT32_MAX, 0);
+    if (source == NULL || tileset == NULL || tileset->result.tile_width == 0) {
+        json_require(job, record, "t");
+        return 0;
+    }
+    const level_tileset_t *sheet = &tileset->result;
+    const int64_t x = json_integer(job, json_first(source), sheet->margin, INT32_MAX, -1);
     const int64_t y =
-        json_integer(job, json_next(json_first(source)), tileset->margin, INT32_MAX, 0);
-    tile_grid_t grid = sheet_grid(tileset, 0, 0);
-    grid.columns = tileset->columns;
-    return job_ok(job) ? (int64_t)tile_grid_at(&grid, (uint32_t)x, (uint32_t)y) : 0;
+        json_integer(job, json_next(json_first(source)), sheet->margin, INT32_MAX, -1);
+    tile_grid_t grid = sheet_grid(sheet, 0, 0);
+    grid.columns = tileset->saved_columns != 0 ? tileset->saved_columns : sheet->columns;
+    return x >= 0 && y >= 0 ? (int64_t)tile_grid_at(&grid, (uint32_t)x, (uint32_t)y) : -1;
 }
 
-static level_placed_t read_tile(job_t *job, const json_t *record, const level_tileset_t *tileset) {
+static level_placed_t read_tile(job_t *job, const json_t *record, int64_t id) {
     const json_t *position = json_require(job, record, "px");
     const int64_t most = INT32_MAX;
     level_placed_t tile = {0};
@@ -88,7 +94,6 @@ static level_placed_t read_tile(job_t *job, const json_t *record, const level_ti
     tile.x = (int32_t)json_integer(job, json_first(position), -most, most, 0);
     tile.y = (int32_t)json_integer(job, json_next(json_first(position)), -most, most, 0);
     tile.flips = (uint8_t)json_integer(job, json_member(record, "f"), 0, 3, 0);
-    const int64_t id = read_tile_id(job, record, tileset);
     if (id >= LEVEL_MOST_TILE) {
         json_error(job, record,
                    "this is tile %" PRId64 ", and the limit of 16 bits is %d; use a smaller "
@@ -135,29 +140,44 @@ static void cover_cells(level_layer_t *layer, level_placed_t tile) {
     }
 }
 
-static void add_tiles(ldtk_t *ldtk, const json_t *tiles, level_layer_t *layer) {
+static void add_tiles(ldtk_t *ldtk, const json_t *tiles, const ldtk_tileset_t *tileset,
+                      const char *remedy, level_layer_t *layer) {
     job_t *job = ldtk->job;
     const size_t errors_before = job->error_count;
-    const level_tileset_t *tileset =
-        layer->tilesets.count != 0 ? &ldtk->level->tilesets.items[layer->tilesets.first] : NULL;
     /* Tiles of another size overlap or leave gaps, and a cell would not say where they start. */
-    const bool fit_cells = tileset == NULL || tileset->tile_width == layer->tile_width;
+    const bool fit_cells = tileset == NULL || tileset->result.tile_width == layer->tile_width;
+    const json_t *first_lost = NULL;
+    size_t lost_count = 0;
     JSON_EACH(item, json_array(job, tiles)) {
-        const level_placed_t tile = read_tile(job, json_object(job, item), tileset);
+        const json_t *record = json_object(job, item);
+        const int64_t saved_id = read_tile_id(job, record, tileset);
+        const int64_t id = saved_id >= 0 ? ldtk_current_id(tileset, saved_id) : -1;
+        const level_placed_t tile = id >= 0 ? read_tile(job, record, id) : (level_placed_t){0};
         if (job->error_count != errors_before) {
             return;
         }
-        if (!fit_cells || !take_cell(layer, tile)) {
+        if (id < 0) {
+            first_lost = lost_count++ == 0 ? item : first_lost;
+        } else if (!fit_cells || !take_cell(layer, tile)) {
             *LIST_PUSH(ldtk->arena, &layer->placed) = tile;
             cover_cells(layer, tile);
         }
     }
+    if (lost_count != 0) {
+        job_warning(
+            job, WARNING_TILE_PAST_SHEET, json_place(first_lost),
+            "layer '%s' of '%s' has %zu tile%s that its sheet has lost, which %s left out; %s",
+            layer->name, ldtk->level->name, lost_count, lost_count != 1 ? "s" : "",
+            lost_count != 1 ? "are" : "is", remedy);
+    }
 }
 
-void ldtk_read_tiles(ldtk_t *ldtk, const json_t *record, level_layer_t *layer) {
+void ldtk_read_tiles(ldtk_t *ldtk, const json_t *record, const ldtk_tileset_t *tileset,
+                     level_layer_t *layer) {
     layer->flips = ARENA_NEW(ldtk->arena, uint8_t, cell_count(layer));
-    add_tiles(ldtk, json_member(record, "autoLayerTiles"), layer);
-    add_tiles(ldtk, json_member(record, "gridTiles"), layer);
+    add_tiles(ldtk, json_member(record, "autoLayerTiles"), tileset,
+              "choose the tiles of the layer's rules again", layer);
+    add_tiles(ldtk, json_member(record, "gridTiles"), tileset, "paint over those cells", layer);
     for (size_t i = 0; i < cell_count(layer); i++) {
         layer->flips[i] &= (uint8_t)~COVERED;
     }

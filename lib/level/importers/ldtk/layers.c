@@ -115,7 +115,7 @@ static void add_tile_layer(ldtk_t *ldtk, const instance_t *instance, const char 
         layer->tilesets = (kiln_range){tileset, 1};
     }
     intake_fields(&ldtk->intake, instance->definition, tile_pivot_fields, NULL, &layer->attributes);
-    ldtk_read_tiles(ldtk, instance->record, layer);
+    ldtk_read_tiles(ldtk, instance->record, ldtk_tileset(ldtk, uid), layer);
 }
 
 static void read_tiles(ldtk_t *ldtk, const instance_t *instance) {

@@ -185,7 +185,8 @@ static void run(job_t *job, const level_source_t *source, level_list_t *levels) 
     ldtk_t ldtk = {.intake = intake_begin(job),
                    .job = job,
                    .arena = &job->arena,
-                   .folder = path_folder(&job->arena, source->path)};
+                   .folder = path_folder(&job->arena, source->path),
+                   .root = source->root};
     ldtk_read_definitions(&ldtk, json_object(job, json_member(project, "defs")));
     entry_list_t entries = {0};
     list_world(&ldtk, project, "", &entries);
@@ -194,6 +195,7 @@ static void run(job_t *job, const level_source_t *source, level_list_t *levels) 
                    json_text(job, json_member(world, "identifier"), ""), &entries);
     }
     name_levels(&ldtk, &entries);
+    ldtk.intake.has_levels_apart = entries.count > 1 && source->wanted == NULL;
     if (entries.count == 0) {
         job_error(job, json_place(project), "the project has no levels");
     }

@@ -16,6 +16,7 @@ typedef struct ldtk_index {
 
 typedef struct ldtk_tileset {
     level_tileset_t result; /* read when a level first uses it */
+    uint32_t saved_columns; /* that its tiles' ids count by, if the picture's size has changed */
     size_t last_user;       /* the number of the last level that did, from 1 */
     uint32_t index;         /* among that level's tilesets */
 } ldtk_tileset_t;
@@ -25,6 +26,7 @@ typedef struct ldtk {
     job_t *job;
     arena_t *arena;
     const char *folder; /* the project's */
+    const char *root;   /* as for sheet_find() */
     ldtk_index_t layer_definitions, entity_definitions, tileset_definitions;
     ldtk_tileset_t *tilesets; /* one for each definition */
     map_t level_positions;    /* by iid, and by uid as old projects have it */
@@ -38,7 +40,7 @@ typedef struct ldtk {
     map_t entity_indices; /* by iid */
 } ldtk_t;
 
-/* ldtk_definitions.c */
+/* definitions.c */
 
 void ldtk_read_definitions(ldtk_t *ldtk, const json_t *definitions);
 
@@ -48,7 +50,13 @@ const json_t *ldtk_definition(ldtk_t *ldtk, const ldtk_index_t *index, const jso
 /* Adds that tileset to the level unless it is there, and gives its index; or KILN_NO_INDEX. */
 uint32_t ldtk_use_tileset(ldtk_t *ldtk, const json_t *uid);
 
-/* ldtk_fields.c */
+/* NULL if the project has none with that uid. */
+const ldtk_tileset_t *ldtk_tileset(const ldtk_t *ldtk, const json_t *uid);
+
+/* What a saved tile id is in the picture as it is now; or -1 if the picture has lost that tile. */
+int64_t ldtk_current_id(const ldtk_tileset_t *tileset, int64_t id);
+
+/* fields.c */
 
 /* The name of the level with that iid or uid; NULL if the project has none. */
 const char *ldtk_level_name(const ldtk_t *ldtk, const char *id);
@@ -66,14 +74,15 @@ void ldtk_add_rectangle(ldtk_t *ldtk, const char *name, const json_t *rectangle,
 void ldtk_add_texts(ldtk_t *ldtk, const char *name, const json_t *texts,
                     level_settings_t *settings);
 
-/* ldtk_layers.c */
+/* layers.c */
 
 void ldtk_read_layers(ldtk_t *ldtk, const json_t *instances);
 
-/* ldtk_cells.c. Both take a layer that has its size and cells. */
+/* cells.c. Both take a layer that has its size and cells. `tileset` may be NULL. */
 
 void ldtk_read_values(ldtk_t *ldtk, const json_t *record, level_layer_t *layer);
-void ldtk_read_tiles(ldtk_t *ldtk, const json_t *record, level_layer_t *layer);
+void ldtk_read_tiles(ldtk_t *ldtk, const json_t *record, const ldtk_tileset_t *tileset,
+                     level_layer_t *layer);
 
 /* The two numbers of an array such as `px`; `fallback` if it is absent. */
 level_point_t ldtk_pair(job_t *job, const json_t *pair, level_point_t fallback);

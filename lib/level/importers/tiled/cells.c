@@ -104,7 +104,10 @@ static void read_chunks(tiled_t *tiled, const json_t *record, const json_t *chun
         bounds = chunk == json_first(chunks) ? block : block_around(bounds, block);
         area += (double)block.width * (double)block.height;
     }
-    if (job->error_count != errors_before || !make_grid(tiled, bounds, layer)) {
+    block_t in_map = bounds; /* chunks count from their layer's own position */
+    in_map.x += json_integer(job, json_member(record, "x"), INT32_MIN, INT32_MAX, 0);
+    in_map.y += json_integer(job, json_member(record, "y"), INT32_MIN, INT32_MAX, 0);
+    if (job->error_count != errors_before || !make_grid(tiled, in_map, layer)) {
         return;
     }
     /* Or else a pile of chunks could be unpacked for hours without passing the limit of cells. */

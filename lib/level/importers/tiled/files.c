@@ -42,13 +42,39 @@ const char *tiled_kind(const json_t *root) {
     return has_type(root, "tileset") || has_tile_size ? "tileset" : NULL;
 }
 
-const json_t *tiled_parse(tiled_t *tiled, const char *path, bytes_t file) {
+const json_t *tiled_parse(intake_t *intake, const char *path, bytes_t file, bool *is_xml) {
     bytes_t text;
-    if (!decode_text(tiled->job, path, file, &text)) {
+    if (!decode_text(intake->job, path, file, &text)) {
         return NULL;
     }
-    return xml_looks_like(text) ? tiled_from_xml(&tiled->intake, path, text)
-                                : json_parse(tiled->job, path, text);
+    *is_xml = xml_looks_like(text);
+    return *is_xml ? tiled_from_xml(intake, path, text) : json_parse(intake->job, path, text);
+}
+
+/* The one tileset that is inside Tiled, for the rules of AutoMapping. */
+static const json_t *built_in_tileset(arena_t *arena, place_t place) {
+    static const char *const members[][2] = {{"type", "tileset"},
+                                             {"name", "AutoMap Rules"},
+                                             {"tilewidth", "32"},
+                                             {"tileheight", "32"},
+                                             {"tilecount", "5"}};
+    json_t *root = json_new_root(arena, place);
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        json_add_string(arena, root, members[i][0], place, members[i][1]);
+    }
+    return root;
+}
+
+static const json_t *read_named(tiled_t *tiled, const char *path, const json_t *source) {
+    const char *name = json_text(tiled->job, source, "");
+    if (text_equal(name, ":/automap-tiles.tsx") || text_equal(name, "qrc:/automap-tiles.tsx")) {
+        return built_in_tileset(tiled->arena, json_place(source));
+    }
+    bytes_t file;
+    bool is_xml = false;
+    return job_read(tiled->job, path, json_place(source), JSON_MOST_BYTES, &file)
+               ? tiled_parse(&tiled->intake, path, file, &is_xml)
+               : NULL;
 }
 
 tiled_file_t tiled_open(tiled_t *tiled, const tiled_file_t *from, const json_t *source,
@@ -58,10 +84,7 @@ tiled_file_t tiled_open(tiled_t *tiled, const tiled_file_t *from, const json_t *
     const size_t index = map_add(tiled->arena, &tiled->file_indices,
                                  tiled_identity(tiled, from, source), tiled->files.count);
     if (index == tiled->files.count) {
-        bytes_t bytes;
-        const bool is_read =
-            job_read(tiled->job, path, json_place(source), JSON_MOST_BYTES, &bytes);
-        const tiled_file_t opened = {is_read ? tiled_parse(tiled, path, bytes) : NULL,
+        const tiled_file_t opened = {read_named(tiled, path, source),
                                      path_folder(tiled->arena, relative)};
         *LIST_PUSH(tiled->arena, &tiled->files) = opened;
     }

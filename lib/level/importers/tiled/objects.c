@@ -31,6 +31,11 @@ static const field_t text_fields[] = {
     {0},
 };
 
+/* Some exporters write a flipped tile as a negative number, which Tiled takes for its bits. */
+static uint32_t read_gid(job_t *job, const json_t *value) {
+    return (uint32_t)json_integer(job, value, INT32_MIN, UINT32_MAX, 0);
+}
+
 /* A template numbers its tile from a `firstgid` of its own. */
 static uint32_t gid_in_map(tiled_t *tiled, const tiled_file_t *file, const json_t *value,
                            uint32_t gid) {
@@ -38,7 +43,7 @@ static uint32_t gid_in_map(tiled_t *tiled, const tiled_file_t *file, const json_
     const json_t *reference = json_object(job, json_require(job, file->root, "tileset"));
     const int64_t first =
         json_integer(job, json_member(reference, "firstgid"), 1, TILED_NUMBER_MASK, 1);
-    const tiled_tileset_t *tileset = tiled_template_tileset(tiled, file, reference);
+    tiled_tileset_t *tileset = tiled_template_tileset(tiled, file, reference);
     if (tileset == NULL) {
         return 0;
     }
@@ -47,7 +52,7 @@ static uint32_t gid_in_map(tiled_t *tiled, const tiled_file_t *file, const json_
         json_error(job, value, "the tile is not in the template's tileset");
         return 0;
     }
-    return (gid & ~TILED_NUMBER_MASK) | ((uint32_t)id + tileset->result.first_tile);
+    return (gid & ~TILED_NUMBER_MASK) | tiled_tile_number(tiled, tileset, (uint32_t)id);
 }
 
 static tiled_object_t read_template(tiled_t *tiled, const tiled_file_t *from,
@@ -62,7 +67,7 @@ static tiled_object_t read_template(tiled_t *tiled, const tiled_file_t *from,
     tiled_object_t object = tiled_read_object(tiled, &file, record);
     tiled->template_depth--;
     const json_t *gid = json_member(record, "gid");
-    if (gid != NULL && object.gid != 0) {
+    if (read_gid(job, gid) != 0 && (object.gid & TILED_NUMBER_MASK) != 0) {
         object.gid = gid_in_map(tiled, &file, gid, object.gid);
     }
     return object;
@@ -75,8 +80,8 @@ static tiled_object_t template_object(tiled_t *tiled, const tiled_file_t *from,
     if (map_find(&tiled->template_indices, identity, &index)) {
         if (tiled->templates.items[index]->is_being_read) {
             job_error(tiled->job, json_place(source),
-                      "the template '%s' includes itself, through a circle of templates; detach "
-                      "one of them",
+                      "the template '%s' includes itself, through a circle of templates; take "
+                      "'template' out of one of their files",
                       json_text(tiled->job, source, ""));
         }
         return tiled->templates.items[index]->object;
@@ -163,15 +168,15 @@ static void read_shape(tiled_t *tiled, const json_t *record, tiled_object_t *obj
     }
 }
 
-/* As in Tiled, an empty name or class and a size of 0 leave the template's. */
+/* As in Tiled, an empty name or class, tile 0 and a size with a side of 0 leave the template's. */
 tiled_object_t tiled_read_object(tiled_t *tiled, const tiled_file_t *file, const json_t *record) {
     job_t *job = tiled->job;
     const place_t place = json_place(record);
     record = json_object(job, record);
     intake_check_keys(&tiled->intake, record, "an object", NULL, object_keys);
     const json_t *source = json_member(record, "template");
-    tiled_object_t object =
-        *json_text(job, source, "") != '\0' ? template_object(tiled, file, source) : blank_object;
+    const bool is_instance = *json_text(job, source, "") != '\0';
+    tiled_object_t object = is_instance ? template_object(tiled, file, source) : blank_object;
     object.place = place;
     object.id = (uint32_t)json_integer(job, json_member(record, "id"), 0, INT32_MAX, 0);
     const char *name = json_text(job, json_member(record, "name"), "");
@@ -182,12 +187,15 @@ tiled_object_t tiled_read_object(tiled_t *tiled, const tiled_file_t *file, const
     object.y = json_real(job, json_member(record, "y"), 0);
     const double width = json_real(job, json_member(record, "width"), 0);
     const double height = json_real(job, json_member(record, "height"), 0);
-    object.width = width != 0 ? width : object.width;
-    object.height = height != 0 ? height : object.height;
+    if (!is_instance || (width > 0 && height > 0)) {
+        object.width = width;
+        object.height = height;
+    }
     object.rotation = json_real(job, json_member(record, "rotation"), object.rotation);
     object.opacity = json_real(job, json_member(record, "opacity"), object.opacity);
     object.visible = json_bool(job, json_member(record, "visible"), object.visible);
-    object.gid = (uint32_t)json_integer(job, json_member(record, "gid"), 0, UINT32_MAX, object.gid);
+    const uint32_t gid = read_gid(job, json_member(record, "gid"));
+    object.gid = gid != 0 ? gid : object.gid;
     read_shape(tiled, record, &object);
     object.properties =
         tiled_inherit(tiled, tiled_properties(tiled, file, record), object.properties);
@@ -246,7 +254,7 @@ static void place_tile_object(tiled_t *tiled, const tiled_object_t *object,
     }
     entity->x -= pivot.x * entity->width;
     entity->y -= pivot.y * entity->height;
-    const bool matters = object->rotation != 0 || tiled->grid.isometric;
+    const bool matters = object->rotation != 0 || tiled->grid.isometric || tiled->grid.oblique;
     if (matters && pivot.x != 0) {
         add_attribute(tiled, object, NULL, "pivot_x", level_float(pivot.x), &entity->attributes);
     }
@@ -286,8 +294,10 @@ void tiled_add_entity(tiled_t *tiled, const tiled_object_t *object) {
         return;
     }
     entity->layer = (uint32_t)level->layers.count - 1;
-    entity->x = level->layers.items[entity->layer].x + object->x;
-    entity->y = level->layers.items[entity->layer].y + object->y;
+    const level_layer_t *layer = &level->layers.items[entity->layer];
+    const level_point_t offset = tiled_unproject(&tiled->grid, (level_point_t){layer->x, layer->y});
+    entity->x = offset.x + object->x;
+    entity->y = offset.y + object->y;
     entity->width = object->width;
     entity->height = object->height;
     for (size_t i = 0; i < object->points.count; i++) {

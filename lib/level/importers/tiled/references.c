@@ -47,12 +47,31 @@ static void resolve(const tiled_t *tiled, const level_settings_t *settings) {
     }
 }
 
+/* A merge of two versions of a map leaves these, and Tiled opens it without a word. */
+static void warn_of_repeated_ids(const tiled_t *tiled) {
+    const tiled_object_id_t *objects = tiled->object_ids.items;
+    const level_entity_t *entities = tiled->level->entities.items;
+    size_t first = 0;
+    for (size_t i = 1; i < tiled->object_ids.count; i++) {
+        if (objects[i].id != objects[first].id) {
+            first = i;
+            continue;
+        }
+        job_warning(
+            tiled->job, WARNING_REPEATED_NAME, entities[objects[i].entity].place,
+            "this object has the id %" PRIu32 ", as has the one on line %" PRIu32
+            ", which references lead to; cut and paste this one in Tiled to give it a new id",
+            objects[i].id, entities[objects[first].entity].place.line);
+    }
+}
+
 void tiled_resolve_references(tiled_t *tiled) {
     const level_t *level = tiled->level;
     if (tiled->object_ids.count != 0) {
         qsort(tiled->object_ids.items, tiled->object_ids.count, sizeof *tiled->object_ids.items,
               compare_objects);
     }
+    warn_of_repeated_ids(tiled);
     resolve(tiled, &level->settings);
     for (size_t i = 0; i < level->layers.count; i++) {
         resolve(tiled, &level->layers.items[i].settings);

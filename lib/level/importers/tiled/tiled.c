@@ -15,19 +15,20 @@ static const field_t map_fields[] = {
     {"infinite", "infinite", FIELD_BOOL, 0, NULL},
     {"orientation", "orientation", FIELD_TEXT, 0, "orthogonal"},
     {"renderorder", "render_order", FIELD_TEXT, 0, "right-down"},
-    {"staggeraxis", "stagger_axis", FIELD_TEXT, 0, "y"},
-    {"staggerindex", "stagger_index", FIELD_TEXT, 0, "odd"},
-    {"hexsidelength", "hex_side", FIELD_INT, 0, NULL},
-    {"skewx", "skew_x", FIELD_INT, 0, NULL},
-    {"skewy", "skew_y", FIELD_INT, 0, NULL},
+    {0},
+};
+
+static const field_t backdrop_fields[] = {
     {"parallaxoriginx", "parallax_origin_x", FIELD_FLOAT, 0, NULL},
     {"parallaxoriginy", "parallax_origin_y", FIELD_FLOAT, 0, NULL},
     {"backgroundcolor", "background_colour", FIELD_COLOUR, 0, NULL},
     {0},
 };
 
-static const char map_keys[] = " compressionlevel editorsettings layers nextlayerid nextobjectid"
-                               " properties propertytypes tiledversion tilesets type version ";
+static const char map_keys[] =
+    " backgroundcolor compressionlevel editorsettings hexsidelength layers nextlayerid nextobjectid"
+    " parallaxoriginx parallaxoriginy properties propertytypes skewx skewy staggeraxis"
+    " staggerindex tiledversion tilesets type version ";
 
 static const field_t layer_fields[] = {
     {"class", "class", FIELD_TEXT, 0, NULL},
@@ -114,9 +115,12 @@ static void read_image_layer(tiled_t *tiled, const tiled_file_t *map, const json
         level_add_setting(tiled->arena, &layer->attributes, "image", level_string(image),
                           layer->place);
     }
-    /* Before Tiled 0.15 these were its offset. */
-    layer->x += json_real(job, json_member(record, "x"), 0);
-    layer->y += json_real(job, json_member(record, "y"), 0);
+    /* Before Tiled 0.15 these were its offset. Later ones keep writing them, beside the offset. */
+    if (tiled->is_xml && json_member(record, "offsetx") == NULL) {
+        layer->x += json_real(job, json_member(record, "x"), 0);
+        layer->y += json_real(job, json_member(record, "y"), 0) -
+                    json_real(job, json_member(record, "offsety"), 0);
+    }
     layer->flags |= json_bool(job, json_member(record, "repeatx"), false) ? KILN_LAYER_REPEAT_X : 0;
     layer->flags |= json_bool(job, json_member(record, "repeaty"), false) ? KILN_LAYER_REPEAT_Y : 0;
 }
@@ -205,32 +209,6 @@ static void read_layers(tiled_t *tiled, const tiled_file_t *map, const json_t *p
     }
 }
 
-static tiled_grid_t read_grid(job_t *job, const json_t *map) {
-    tiled_grid_t grid = {.infinite = json_bool(job, json_member(map, "infinite"), false)};
-    grid.tile_width =
-        (uint32_t)json_integer(job, json_require(job, map, "tilewidth"), 1, LEVEL_MOST_SIDE, 1);
-    grid.tile_height =
-        (uint32_t)json_integer(job, json_require(job, map, "tileheight"), 1, LEVEL_MOST_SIDE, 1);
-    const double width = grid.tile_width;
-    const double height = grid.tile_height;
-    grid.column_step = (level_point_t){width, json_real(job, json_member(map, "skewy"), 0)};
-    grid.row_step = (level_point_t){json_real(job, json_member(map, "skewx"), 0), height};
-    const char *orientation = json_text(job, json_member(map, "orientation"), "");
-    grid.isometric = text_equal(orientation, "isometric");
-    if (grid.isometric) {
-        grid.column_step = (level_point_t){width / 2, height / 2};
-        grid.row_step = (level_point_t){-width / 2, height / 2};
-    } else if (text_equal(orientation, "staggered") || text_equal(orientation, "hexagonal")) {
-        const double side = json_real(job, json_member(map, "hexsidelength"), 0);
-        if (text_equal(json_text(job, json_member(map, "staggeraxis"), "y"), "x")) {
-            grid.column_step.x = (width + side) / 2;
-        } else {
-            grid.row_step.y = (height + side) / 2;
-        }
-    }
-    return grid;
-}
-
 /* Describing a tile may find a template, and that a tileset, so the list can grow meanwhile. */
 static void finish_tilesets(tiled_t *tiled) {
     level_t *level = tiled->level;
@@ -255,22 +233,35 @@ static size_t count_objects(const json_t *parent) {
 }
 
 /* 0 for anything but a number. The layer's reader reports that. */
-static double side_of(job_t *job, const json_t *layer, const char *key) {
-    const json_t *value = json_member(layer, key);
-    double side = 0;
+static double number_in(job_t *job, const json_t *record, const char *key) {
+    const json_t *value = json_member(record, key);
+    double number = 0;
     if (json_kind(value) == JSON_NUMBER) {
-        side = json_real(job, value, 0);
-    } else if (json_kind(value) == JSON_STRING &&
-               !text_to_reals(&job->arena, json_text(job, value, ""), &side, 1)) {
-        return 0;
+        return json_real(job, value, 0);
     }
-    return side > 0 ? side : 0;
+    return json_kind(value) == JSON_STRING && text_to_real(json_text(job, value, ""), &number)
+               ? number
+               : 0;
 }
 
-/* Of finite layers. One that is past the limit alone is left to be refused by its name. */
+/* A layer's width or height in cells: its own, or that of the rectangle round its chunks. */
+static double side_of(job_t *job, const json_t *layer, const char *start_key, const char *key) {
+    const json_t *chunks = json_member(layer, "chunks");
+    double start = number_in(job, json_first(chunks), start_key);
+    double end = json_member(layer, "data") != NULL ? number_in(job, layer, key) : start;
+    JSON_EACH(chunk, chunks) {
+        const double from = number_in(job, chunk, start_key);
+        const double to = from + number_in(job, chunk, key);
+        start = from < start ? from : start;
+        end = to > end ? to : end;
+    }
+    return end > start ? end - start : 0;
+}
+
+/* A layer that is past the limit alone is left to be refused by its name. */
 static double count_cells(job_t *job, const json_t *parent) {
-    double count = side_of(job, parent, "width") * side_of(job, parent, "height");
-    if (json_member(parent, "data") == NULL || count > (double)LEVEL_MOST_CELLS) {
+    double count = side_of(job, parent, "x", "width") * side_of(job, parent, "y", "height");
+    if (!(count <= (double)LEVEL_MOST_CELLS)) {
         count = 0;
     }
     JSON_EACH(layer, json_member(parent, "layers")) {
@@ -293,11 +284,12 @@ static void read_map(tiled_t *tiled, const tiled_file_t *map) {
                   cells, LEVEL_MOST_CELLS);
         return;
     }
-    tiled->grid = read_grid(tiled->job, map->root);
     tiled->next_object_id =
         (uint32_t)json_integer(tiled->job, json_member(map->root, "nextobjectid"), 0, INT32_MAX, 1);
     intake_check_keys(&tiled->intake, map->root, "a map", map_fields, map_keys);
     intake_fields(&tiled->intake, map->root, map_fields, NULL, &level->attributes);
+    tiled_read_grid(tiled, map->root);
+    intake_fields(&tiled->intake, map->root, backdrop_fields, NULL, &level->attributes);
     tiled_add_properties(tiled, tiled_properties(tiled, map, map->root), NULL, &level->settings);
     tiled_read_tilesets(tiled, map);
     read_layers(
@@ -313,18 +305,20 @@ static bool recognises(const level_source_t *source) {
     return source->json != NULL ? tiled_kind(source->json) != NULL : xml_looks_like(source->text);
 }
 
-static tiled_t begin(job_t *job, const char *path) {
+static tiled_t begin(job_t *job, const char *path, const char *root) {
     return (tiled_t){.intake = intake_begin(job),
                      .job = job,
                      .arena = &job->arena,
                      .map_folder = path_folder(&job->arena, path),
+                     .root = root,
                      .scratch_gids = {.arena = &job->arena}};
 }
 
-level_t *tiled_import_map(job_t *job, const char *path, bytes_t file, place_t named_at,
+level_t *tiled_import_map(const tiled_t *world, const char *path, bytes_t file, place_t named_at,
                           level_list_t *levels) {
-    tiled_t tiled = begin(job, path);
-    const tiled_file_t map = {tiled_parse(&tiled, path, file), ""};
+    job_t *job = world->job;
+    tiled_t tiled = begin(job, path, world->root);
+    const tiled_file_t map = {tiled_parse(&tiled.intake, path, file, &tiled.is_xml), ""};
     if (map.root == NULL) {
         return NULL;
     }
@@ -339,9 +333,10 @@ level_t *tiled_import_map(job_t *job, const char *path, bytes_t file, place_t na
 }
 
 static void run(job_t *job, const level_source_t *source, level_list_t *levels) {
-    tiled_t tiled = begin(job, source->path);
+    tiled_t tiled = begin(job, source->path, source->root);
     tiled_file_t file = {source->json, ""};
     if (file.root == NULL) {
+        tiled.is_xml = true;
         file.root = tiled_from_xml(&tiled.intake, source->path, source->text);
     }
     if (file.root == NULL) {

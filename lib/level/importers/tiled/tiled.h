@@ -39,6 +39,7 @@ typedef struct tiled_tile {
     uint32_t id;
     const json_t *record; /* NULL for one that an old map lists only in `tileproperties` */
     const char *class_name;
+    const char *image; /* "" but in a collection */
     uint32_t width, height;
     tiled_properties_t properties;
 } tiled_tile_t;
@@ -49,6 +50,8 @@ typedef struct tiled_tileset {
     LIST(tiled_tile_t) tiles; /* by rising id */
     bool has_pivot;           /* whether it aligns its objects */
     level_point_t pivot;
+    const struct tiled_tileset
+        *again; /* its copy with room for all its tiles, once that is needed */
 } tiled_tileset_t;
 
 /* An object with all that it has from its template. */
@@ -69,7 +72,7 @@ typedef struct tiled_object {
 typedef struct tiled_grid {
     uint32_t tile_width, tile_height;
     level_point_t column_step, row_step;
-    bool isometric, infinite;
+    bool isometric, oblique, infinite;
 } tiled_grid_t;
 
 typedef struct tiled_object_id {
@@ -82,6 +85,8 @@ typedef struct tiled {
     arena_t *arena;
     level_t *level;
     const char *map_folder;
+    const char *root; /* as for sheet_find() */
+    bool is_xml;      /* the map */
     tiled_grid_t grid;
     LIST(tiled_tileset_t *) tilesets; /* by rising first tile */
     LIST(struct tiled_template *) templates;
@@ -99,7 +104,7 @@ typedef struct tiled {
 /* tiled.c */
 
 /* Adds the map in `file` to `levels`, and gives it; or NULL after an error. */
-level_t *tiled_import_map(job_t *job, const char *path, bytes_t file, place_t named_at,
+level_t *tiled_import_map(const tiled_t *world, const char *path, bytes_t file, place_t named_at,
                           level_list_t *levels);
 
 /* world.c */
@@ -107,10 +112,23 @@ level_t *tiled_import_map(job_t *job, const char *path, bytes_t file, place_t na
 /* Adds a level for each map. `wanted` is as in level_source_t. */
 void tiled_read_world(tiled_t *tiled, const json_t *root, const char *wanted, level_list_t *levels);
 
+/* grid.c */
+
+/* Fills in tiled->grid, and adds the attributes that only the map's orientation has. */
+void tiled_read_grid(tiled_t *tiled, const json_t *map);
+
+/* A move on the screen, in the units that the map's objects are in. */
+level_point_t tiled_unproject(const tiled_grid_t *grid, level_point_t screen);
+
+/* pictures.c */
+
+/* Gives a tileset its count and columns, and the tiles of a collection their pictures and sizes. */
+void tiled_measure_tileset(tiled_t *tiled, tiled_tileset_t *tileset);
+
 /* files.c */
 
 /* XML or JSON. NULL after an error. */
-const json_t *tiled_parse(tiled_t *tiled, const char *path, bytes_t file);
+const json_t *tiled_parse(intake_t *intake, const char *path, bytes_t file, bool *is_xml);
 
 /* One text for all the ways to name a file. `source` is the member of `from` that names it. */
 const char *tiled_identity(tiled_t *tiled, const tiled_file_t *from, const json_t *source);
@@ -157,8 +175,11 @@ void tiled_read_tilesets(tiled_t *tiled, const tiled_file_t *map);
 
 /* The tileset that a template names, which is added to the map's if it is not among them. NULL
  * after an error. */
-const tiled_tileset_t *tiled_template_tileset(tiled_t *tiled, const tiled_file_t *file,
-                                              const json_t *reference);
+tiled_tileset_t *tiled_template_tileset(tiled_t *tiled, const tiled_file_t *file,
+                                        const json_t *reference);
+
+/* The map's number for a tile of a tileset, which may add a tileset; 0 after an error. */
+uint32_t tiled_tile_number(tiled_t *tiled, tiled_tileset_t *tileset, uint32_t id);
 
 /* NULL if there is none. `number` is a GID without its flips. */
 const tiled_tileset_t *tiled_tileset_of(const tiled_t *tiled, uint32_t number);

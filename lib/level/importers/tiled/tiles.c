@@ -4,6 +4,8 @@
 
 #include "level/importers/tiled/tiled.h"
 
+#define MOST_FRAMES_IN_PROPERTIES 256U
+
 static const field_t tile_fields[] = {
     {"x", "image_x", FIELD_INT, 0, NULL},
     {"y", "image_y", FIELD_INT, 0, NULL},
@@ -28,22 +30,13 @@ static uint32_t read_id(tiled_t *tiled, const json_t *record) {
     return (uint32_t)id;
 }
 
-/* A part of its picture, or all of its picture, or the tileset's size. */
-static uint32_t read_side(job_t *job, const json_t *record, const char *part_key,
-                          const char *image_key, uint32_t usual) {
-    const int64_t whole =
-        json_integer(job, json_member(record, image_key), 0, LEVEL_MOST_SIDE, usual);
-    return (uint32_t)json_integer(job, json_member(record, part_key), 0, LEVEL_MOST_SIDE, whole);
-}
-
 static tiled_tile_t read_tile(tiled_t *tiled, const tiled_tileset_t *tileset,
                               const json_t *record) {
     const level_tileset_t *sheet = &tileset->result;
-    tiled_tile_t tile = {.record = record};
+    tiled_tile_t tile = {
+        .record = record, .image = "", .width = sheet->tile_width, .height = sheet->tile_height};
     intake_check_keys(&tiled->intake, record, "a tile", tile_fields, tile_keys);
     tile.class_name = tiled_class(tiled, record);
-    tile.width = read_side(tiled->job, record, "width", "imagewidth", sheet->tile_width);
-    tile.height = read_side(tiled->job, record, "height", "imageheight", sheet->tile_height);
     tile.properties = tiled_properties(tiled, &tileset->file, record);
     return tile;
 }
@@ -126,15 +119,80 @@ const tiled_tile_t *tiled_tile_of(const tiled_tileset_t *tileset, uint32_t numbe
     return bsearch(&key, tileset->tiles.items, tileset->tiles.count, sizeof key, compare_ids);
 }
 
-static void add_frames(tiled_t *tiled, const json_t *frames, const char *key, const char *name,
-                       int64_t base, level_settings_t *attributes) {
-    if (!intake_count(&tiled->intake, json_count(frames), json_place(frames))) {
+typedef struct frame {
+    uint32_t id;
+    int64_t duration;
+    place_t place;
+} frame_t;
+
+typedef LIST(frame_t) frames_t;
+
+static bool read_whole_setting(const level_settings_t *settings, const char *name, int64_t most,
+                               int64_t *number) {
+    const level_setting_t *setting = level_find_setting(settings, name);
+    if (setting != NULL && setting->value.type == KILN_TYPE_INT) {
+        *number = (int64_t)setting->value.as.number;
+    } else if (setting == NULL || setting->value.type != KILN_TYPE_STRING ||
+               !text_to_integer(setting->value.as.text, number)) {
+        return false;
+    }
+    return *number >= 0 && *number <= most;
+}
+
+/* Tiled also plays the properties that The Mana World used before tiles had animations. */
+static frames_t frames_in_properties(arena_t *arena, const level_settings_t *settings) {
+    frames_t frames = {0};
+    const bool has_any = level_find_setting(settings, "animation-frame0") != NULL;
+    for (size_t i = 0; has_any && i < MOST_FRAMES_IN_PROPERTIES; i++) {
+        int64_t id = 0;
+        int64_t delay = 0;
+        if (!read_whole_setting(settings, text_format(arena, "animation-frame%zu", i),
+                                TILED_NUMBER_MASK, &id) ||
+            !read_whole_setting(settings, text_format(arena, "animation-delay%zu", i),
+                                INT32_MAX / 10, &delay)) {
+            break;
+        }
+        *LIST_PUSH(arena, &frames) = (frame_t){(uint32_t)id, delay * 10, settings->items[0].place};
+    }
+    return frames;
+}
+
+static frames_t read_frames(tiled_t *tiled, const json_t *records) {
+    job_t *job = tiled->job;
+    frames_t frames = {0};
+    JSON_EACH(item, json_array(job, records)) {
+        const json_t *record = json_object(job, item);
+        frame_t *frame = LIST_PUSH(tiled->arena, &frames);
+        frame->id =
+            (uint32_t)json_integer(job, json_require(job, record, "tileid"), 0, INT32_MAX, 0);
+        frame->duration = json_integer(job, json_require(job, record, "duration"), 0, INT32_MAX, 0);
+        frame->place = json_place(item);
+    }
+    return frames;
+}
+
+static void add_animation(tiled_t *tiled, tiled_tileset_t *tileset, const tiled_tile_t *tile,
+                          level_tile_info_t *info) {
+    frames_t frames = read_frames(tiled, json_member(tile->record, "animation"));
+    if (frames.count == 0) {
+        frames = frames_in_properties(tiled->arena, &info->settings);
+    }
+    if (frames.count == 0 ||
+        !intake_count(&tiled->intake, 2 * frames.count, frames.items[0].place)) {
         return;
     }
-    JSON_EACH(frame, frames) {
-        const json_t *value = json_require(tiled->job, json_object(tiled->job, frame), key);
-        const int64_t number = json_integer(tiled->job, value, 0, INT32_MAX, 0);
-        level_add_item(tiled->arena, attributes, name, level_int(base + number), json_place(frame));
+    const uint32_t first = tileset->result.first_tile;
+    const bool can_be_shown = tiled_tileset_of(tiled, first + tile->id) == tileset;
+    for (size_t i = 0; i < frames.count; i++) {
+        const frame_t *frame = &frames.items[i];
+        const uint32_t number =
+            can_be_shown ? tiled_tile_number(tiled, tileset, frame->id) : first + frame->id;
+        level_add_item(tiled->arena, &info->attributes, "animation.tile", level_int(number),
+                       frame->place);
+    }
+    for (size_t i = 0; i < frames.count; i++) {
+        level_add_item(tiled->arena, &info->attributes, "animation.duration",
+                       level_int(frames.items[i].duration), frames.items[i].place);
     }
 }
 
@@ -205,7 +263,7 @@ static void add_collision(tiled_t *tiled, const tiled_file_t *file, const json_t
     }
 }
 
-static level_tile_info_t describe_tile(tiled_t *tiled, const tiled_tileset_t *tileset,
+static level_tile_info_t describe_tile(tiled_t *tiled, tiled_tileset_t *tileset,
                                        const tiled_tile_t *tile) {
     arena_t *arena = tiled->arena;
     const place_t place = json_place(tile->record);
@@ -215,16 +273,13 @@ static level_tile_info_t describe_tile(tiled_t *tiled, const tiled_tileset_t *ti
     if (*tile->class_name != '\0') {
         level_add_setting(arena, attributes, "class", level_string(tile->class_name), place);
     }
-    const char *image = tiled_image(tiled, &tileset->file, tile->record);
-    if (*image != '\0') {
-        level_add_setting(arena, attributes, "image", level_string(image), place);
+    if (*tile->image != '\0') {
+        level_add_setting(arena, attributes, "image", level_string(tile->image), place);
         level_add_setting(arena, attributes, "width", level_int(tile->width), place);
         level_add_setting(arena, attributes, "height", level_int(tile->height), place);
+        intake_fields(&tiled->intake, tile->record, tile_fields, NULL, attributes);
     }
-    intake_fields(&tiled->intake, tile->record, tile_fields, NULL, attributes);
-    const json_t *frames = json_array(tiled->job, json_member(tile->record, "animation"));
-    add_frames(tiled, frames, "tileid", "animation.tile", tileset->result.first_tile, attributes);
-    add_frames(tiled, frames, "duration", "animation.duration", 0, attributes);
+    add_animation(tiled, tileset, tile, &info);
     add_collision(tiled, &tileset->file,
                   json_object(tiled->job, json_member(tile->record, "objectgroup")), &info);
     return info;

@@ -1,9 +1,8 @@
 /* A Tiled map's tilesets: its own, those in other files, and those that only a template names. */
-#include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "level/importers/tiled/tiled.h"
-#include "level/sheets.h"
 
 static const field_t tileset_fields[] = {
     {"class", "class", FIELD_TEXT, 0, NULL},
@@ -55,29 +54,6 @@ static uint32_t read_size(tiled_t *tiled, const json_t *record, const char *key)
     return (uint32_t)json_integer(tiled->job, json_member(record, key), 0, LEVEL_MOST_SIDE, 0);
 }
 
-/* Old files leave the count to the picture's size, and a collection's ids may have gaps. */
-static void count_tiles(tiled_t *tiled, tiled_tileset_t *tileset) {
-    const json_t *record = tileset->file.root;
-    level_tileset_t *sheet = &tileset->result;
-    uint64_t count = read_size(tiled, record, "tilecount");
-    if (json_member(record, "image") == NULL) {
-        const size_t listed = tileset->tiles.count;
-        count = listed != 0 ? tileset->tiles.items[listed - 1].id + 1 : count;
-    } else {
-        const uint32_t width = read_size(tiled, record, "imagewidth");
-        const tile_grid_t grid = sheet_grid(sheet, width, read_size(tiled, record, "imageheight"));
-        sheet->columns = read_size(tiled, record, "columns");
-        sheet->columns = sheet->columns != 0 ? sheet->columns : grid.columns;
-        count = count != 0 ? count : tile_grid_count(&grid);
-    }
-    if (count > TILED_NUMBER_MASK) {
-        json_error(tiled->job, record, "the tileset has %" PRIu64 " tiles, and the limit is %u",
-                   count, TILED_NUMBER_MASK);
-    } else {
-        sheet->tile_count = (uint32_t)count;
-    }
-}
-
 /* Terrains are brushes, and of no use to a game; but what an author typed into one may be. */
 static void warn_of_terrain_properties(tiled_t *tiled, const json_t *terrains) {
     JSON_EACH(terrain, terrains) {
@@ -106,7 +82,7 @@ static void read_tileset(tiled_t *tiled, tiled_tileset_t *tileset) {
     sheet->place = json_place(record);
     read_alignment(tiled, tileset);
     tiled_read_tiles(tiled, tileset);
-    count_tiles(tiled, tileset);
+    tiled_measure_tileset(tiled, tileset);
 
     intake_fields(intake, record, tileset_fields, NULL, &sheet->attributes);
     intake_fields(intake, json_member(record, "tileoffset"), offset_fields, NULL,
@@ -121,12 +97,16 @@ static void read_tileset(tiled_t *tiled, tiled_tileset_t *tileset) {
     warn_of_terrain_properties(tiled, json_member(record, "wangsets"));
 }
 
+static bool has_room(tiled_t *tiled, place_t place) {
+    return tiled->tilesets.count < TILED_MOST_TILESETS ||
+           job_error(tiled->job, place, "the map has more than the limit of %u tilesets",
+                     TILED_MOST_TILESETS);
+}
+
 /* `reference` is a tileset, or names the file of one. NULL if that cannot be read. */
 static tiled_tileset_t *add_tileset(tiled_t *tiled, const tiled_file_t *from,
                                     const json_t *reference, uint32_t first_tile) {
-    if (tiled->tilesets.count == TILED_MOST_TILESETS) {
-        job_error(tiled->job, json_place(reference),
-                  "the map has more than the limit of %u tilesets", TILED_MOST_TILESETS);
+    if (!has_room(tiled, json_place(reference))) {
         return NULL;
     }
     const json_t *source = json_member(reference, "source");
@@ -198,8 +178,13 @@ static uint32_t next_free_tile(const tiled_t *tiled) {
     return last->first_tile + (last->tile_count != 0 ? last->tile_count : LEVEL_MOST_TILE);
 }
 
-const tiled_tileset_t *tiled_template_tileset(tiled_t *tiled, const tiled_file_t *file,
-                                              const json_t *reference) {
+static bool has_numbers_left(tiled_t *tiled, place_t place) {
+    return next_free_tile(tiled) <= TILED_NUMBER_MASK ||
+           job_error(tiled->job, place, "the map has no tile numbers left for this tileset");
+}
+
+tiled_tileset_t *tiled_template_tileset(tiled_t *tiled, const tiled_file_t *file,
+                                        const json_t *reference) {
     const json_t *source = json_require(tiled->job, reference, "source");
     size_t index = 0;
     if (source == NULL) {
@@ -208,17 +193,43 @@ const tiled_tileset_t *tiled_template_tileset(tiled_t *tiled, const tiled_file_t
     if (map_find(&tiled->tileset_indices, tiled_identity(tiled, file, source), &index)) {
         return tiled->tilesets.items[index];
     }
-    if (next_free_tile(tiled) > TILED_NUMBER_MASK) {
-        json_error(tiled->job, source, "the map has no tile numbers left for this tileset");
-        return NULL;
+    return has_numbers_left(tiled, json_place(source))
+               ? add_tileset(tiled, file, reference, next_free_tile(tiled))
+               : NULL;
+}
+
+/* A tileset that has grown since the map was saved runs into the numbers of the next. The map's
+ * cells cannot name its new tiles, but a template or an animation can, so it is listed again. */
+uint32_t tiled_tile_number(tiled_t *tiled, tiled_tileset_t *tileset, uint32_t id) {
+    const uint32_t number = tileset->result.first_tile + id;
+    if (id >= tileset->result.tile_count || tiled_tileset_of(tiled, number) == tileset) {
+        return number;
     }
-    return add_tileset(tiled, file, reference, next_free_tile(tiled));
+    if (tileset->again == NULL) {
+        const place_t place = tileset->result.place;
+        if (!has_room(tiled, place) || !has_numbers_left(tiled, place)) {
+            return 0;
+        }
+        tiled_tileset_t *again = ARENA_NEW(tiled->arena, tiled_tileset_t, 1);
+        *again = *tileset;
+        again->result.first_tile = next_free_tile(tiled);
+        memset(&again->result.tiles, 0, sizeof again->result.tiles);
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
+        *LIST_PUSH(tiled->arena, &tiled->tilesets) = again;
+        tileset->again = again;
+    }
+    return tileset->again->result.first_tile + id;
 }
 
 const tiled_tileset_t *tiled_tileset_of(const tiled_t *tiled, uint32_t number) {
-    size_t index = tiled->tilesets.count;
-    while (index > 0 && tiled->tilesets.items[index - 1]->result.first_tile > number) {
-        index--;
+    size_t low = 0;
+    for (size_t high = tiled->tilesets.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (tiled->tilesets.items[middle]->result.first_tile <= number) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
-    return index > 0 ? tiled->tilesets.items[index - 1] : NULL;
+    return low > 0 ? tiled->tilesets.items[low - 1] : NULL;
 }

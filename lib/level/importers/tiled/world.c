@@ -176,8 +176,9 @@ static void add_patterns(world_t *world, const json_t *patterns) {
 }
 
 /* NULL after an error, and for a picture or backup that a loose pattern has caught. */
-static level_t *read_member(job_t *job, const member_t *member, const char *wanted,
+static level_t *read_member(const tiled_t *tiled, const member_t *member, const char *wanted,
                             level_list_t *levels) {
+    job_t *job = tiled->job;
     bytes_t file;
     if (!member->is_listed && os_file_info(member->path).size > JSON_MOST_BYTES &&
         level_file_kind(member->path, (bytes_t){(const uint8_t *)"", 0}) != LEVEL_FILE_LEVEL) {
@@ -194,7 +195,7 @@ static level_t *read_member(job_t *job, const member_t *member, const char *want
         (!member->is_listed && level_file_kind(member->path, file) != LEVEL_FILE_LEVEL)) {
         return NULL;
     }
-    return tiled_import_map(job, member->path, file, member->named_at, levels);
+    return tiled_import_map(tiled, member->path, file, member->named_at, levels);
 }
 
 static void place_level(tiled_t *tiled, const member_t *member, tiled_properties_t properties,
@@ -234,7 +235,7 @@ void tiled_read_world(tiled_t *tiled, const json_t *root, const char *wanted,
     const size_t levels_before = levels->count;
     size_t cell_count = 0;
     for (size_t i = 0; i < world.members.count; i++) {
-        level_t *level = read_member(job, &world.members.items[i], wanted, levels);
+        level_t *level = read_member(tiled, &world.members.items[i], wanted, levels);
         if (level == NULL) {
             continue;
         }
