@@ -27,6 +27,9 @@
 /* No position or distance is further from 0, in subpixels: four million pixels. */
 #define KILN_ART_MAX_REACH 0x3FFFFFFF
 
+/* Nor is a cell, or the step from one to the next, larger than this many pixels. */
+#define KILN_GRID_MAX_STEP 32767
+
 /* The tables, and the type of an item of each. */
 enum {
     KILN_ART_TEXTURES,   /* kiln_text: the name of a .tex in the pack */
@@ -108,9 +111,10 @@ KILN_ASSERT_SIZE(kiln_piece, 16);
 
 /* A picture's flags. */
 enum {
-    KILN_PICTURE_OPAQUE = 1,  /* in every pixel */
-    KILN_PICTURE_APART = 2,   /* as a tile, not flipped, it meets no other such tile of its layer */
-    KILN_PICTURE_ANIMATED = 4 /* it stands for the animation `first`, and has no other field */
+    KILN_PICTURE_OPAQUE = 1, /* in every pixel */
+    KILN_PICTURE_APART = 2,  /* as a tile, not flipped, it meets no other such tile of its layer */
+    KILN_PICTURE_ANIMATED = 4,  /* it stands for the animation `first`, and has no other field */
+    KILN_PICTURE_FILLS_CELL = 8 /* as a tile, it is exactly its cell, in a grid of rectangles */
 };
 
 /* No pixel of it shows two pieces, so they can be drawn in any order. */

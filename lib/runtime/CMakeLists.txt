@@ -1,6 +1,6 @@
 add_library(kiln_runtime STATIC)
 add_library(kiln::runtime ALIAS kiln_runtime)
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c bundle/*.c)
 kiln_add_sources(kiln_runtime 99 ${sources})
 target_include_directories(kiln_runtime PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>

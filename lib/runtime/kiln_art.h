@@ -51,7 +51,7 @@ kiln_status kiln_art_bind(kiln_art *art, kiln_page *pages, kiln_texture_finder f
 
 /* The frame that shows `time_ms` after frame `start` began. A `start` past the end wraps round. */
 const kiln_frame *kiln_art_frame(const kiln_art *art, const kiln_animation *animation,
-                                 uint32_t start, uint32_t time_ms);
+                                 uint32_t start, uint32_t time_ms, bool *has_ended);
 
 #ifdef __cplusplus
 }

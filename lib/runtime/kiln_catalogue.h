@@ -11,13 +11,13 @@
 extern "C" {
 #endif
 
-/* Reads bytes of the pack. `offset` and `size` are multiples of 8, or in a GX pack `size` of 32
- * too, and `buffer` is aligned to KILN_ALIGNMENT. Returns false if it could not. */
+/* Reads bytes of the pack. `offset` and `size` are multiples of 8, and `buffer` is aligned to
+ * KILN_ALIGNMENT. Returns false if it could not. */
 typedef bool (*kiln_reader)(void *context, uint32_t offset, void *buffer, uint32_t size);
 
-/* As kiln_unpack(), with a context. */
-typedef kiln_status (*kiln_unpacker)(void *context, const kiln_pack_entry *entry,
-                                     const void *stored, void *buffer, size_t buffer_size);
+/* kiln_inflate() is one. */
+typedef kiln_status (*kiln_inflater)(const kiln_pack_entry *entry, const void *stored, void *buffer,
+                                     size_t buffer_size, void *workspace, size_t workspace_size);
 
 typedef struct kiln_catalogue {
     kiln_pack pack;
@@ -28,9 +28,10 @@ typedef struct kiln_catalogue {
     kiln_reader read;     /* NULL if the pack is in memory */
     void *read_context;
 
-    /* For deflate entries, set these after opening; kiln_inflate.h has an unpacker. */
-    kiln_unpacker inflate;
-    void *inflate_context;
+    /* For a pack with deflate entries, set these after opening: see kiln_inflate.h. */
+    kiln_inflater inflate;
+    void *workspace;
+    size_t workspace_size;
 } kiln_catalogue;
 
 /* A whole pack in memory. KILN_MISSING if it has no catalogue. */

@@ -70,7 +70,7 @@ kiln_status kiln_verify(const void *data, size_t size) {
 const char *kiln_status_text(kiln_status status) {
     /* One string, because a table of pointers would be a third larger. */
     const char *text = "ok\0not a Kiln file\0wrong byte order\0wrong kind\0wrong version\0"
-                       "truncated\0misaligned\0corrupt\0bad CRC\0no room\0unsupported\0";
+                       "truncated\0misaligned\0corrupt\0bad CRC\0no room\0unsupported\0missing\0";
     for (uint32_t skip = (uint32_t)status; skip > 0 && *text != '\0'; text++) {
         if (text[1] == '\0') {
             text++;

@@ -24,8 +24,9 @@ typedef enum kiln_status {
     KILN_MISALIGNED = 6,       /* the buffer's address does not suit the CPU or the DMA */
     KILN_CORRUPT = 7,          /* an offset, length or value is impossible */
     KILN_BAD_CRC = 8,
-    KILN_NO_ROOM = 9,     /* the caller's memory is too small */
-    KILN_UNSUPPORTED = 10 /* it needs a newer loader, or the call of an optional file */
+    KILN_NO_ROOM = 9,      /* the caller's memory is too small */
+    KILN_UNSUPPORTED = 10, /* it needs a newer loader, or the call of an optional file */
+    KILN_MISSING = 11      /* the pack has no such entry, tile or sprite */
 } kiln_status;
 
 /* A few words for a log. Never NULL. */

@@ -117,6 +117,10 @@ static uint32_t colour_at(const kiln_surface *surface, const kiln_format_shape *
     return direct_colour(surface->format, texel);
 }
 
+uint32_t kiln_surface_colour(const kiln_surface *surface, uint32_t x, uint32_t y) {
+    return colour_at(surface, kiln_shape_of(surface->format), x, y);
+}
+
 void kiln_decode_surface(const kiln_surface *surface, uint8_t *rgba, size_t rgba_pitch) {
     const kiln_format_shape *shape = kiln_shape_of(surface->format);
     for (uint32_t y = 0; y < surface->height; y++) {

@@ -28,6 +28,9 @@ typedef struct kiln_surface {
     const uint8_t *palette;
 } kiln_surface;
 
+/* One texel, as 0xRRGGBBAA. */
+uint32_t kiln_surface_colour(const kiln_surface *surface, uint32_t x, uint32_t y);
+
 /* Rows of `rgba` start `rgba_pitch` bytes apart. */
 void kiln_decode_surface(const kiln_surface *surface, uint8_t *rgba, size_t rgba_pitch);
 
