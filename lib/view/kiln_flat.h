@@ -1,7 +1,7 @@
 /* A 2D frame as a draw list: rectangles of texels, in runs that each use one page.
  *
  *     kiln_flat_begin(&list, &bundle, &(kiln_flat_view){.x = x, .y = y, .time_ms = now});
- *     kiln_flat_sprite(&list, &bundle, &(kiln_sprite){GAME_ANIMATION_HERO_RUN, .x = 40, .y = 96});
+ *     kiln_flat_add(&list, &bundle, &(kiln_flat_sprite){GAME_SPRITE_HERO, .x = 40, .y = 96});
  *     kiln_flat_end(&list);
  *     ... hand the list to a port, or to kiln_flat_render() ...
  *
@@ -105,7 +105,7 @@ typedef struct kiln_flat_view {
 kiln_status kiln_flat_begin(kiln_flat_list *list, const kiln_bundle *bundle,
                             const kiln_flat_view *view);
 
-typedef struct kiln_sprite {
+typedef struct kiln_flat_sprite {
     uint32_t animation; /* an id from the pack's header */
     uint32_t time_ms;   /* since `frame` began */
     uint32_t frame;
@@ -120,14 +120,14 @@ typedef struct kiln_sprite {
      * of all but the foreground layers. Later sprites of one layer are in front of earlier ones. */
     const kiln_layer *layer;
     bool is_on_screen; /* x and y are the screen's pixels, and it is in front of everything */
-} kiln_sprite;
+} kiln_flat_sprite;
 
 /* The bundle need not be the one that the frame began with. */
-kiln_status kiln_flat_sprite(kiln_flat_list *list, const kiln_bundle *bundle,
-                             const kiln_sprite *sprite);
+kiln_status kiln_flat_add(kiln_flat_list *list, const kiln_bundle *bundle,
+                          const kiln_flat_sprite *sprite);
 
 /* Draws what an entity shows in the editor, as a sprite of its layer, moved by so many pixels. */
-kiln_status kiln_flat_entity(kiln_flat_list *list, uint32_t entity, int32_t x, int32_t y);
+kiln_status kiln_flat_add_entity(kiln_flat_list *list, uint32_t entity, int32_t x, int32_t y);
 
 /* Orders the runs. Returns list->status. */
 kiln_status kiln_flat_end(kiln_flat_list *list);

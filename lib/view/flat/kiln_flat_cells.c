@@ -1,0 +1,405 @@
+/* The cells and placed tiles that the screen shows of a layer. */
+#include "kiln_flat_work.h"
+
+#define PLAIN_FLIPS ((uint32_t)(KILN_FLIP_X | KILN_FLIP_Y | KILN_FLIP_DIAGONAL))
+
+/* A repeating layer whose tiles reach so far that more cells would be walked is refused. */
+#define MOST_REPEATED_CELLS ((int64_t)1 << 25)
+
+/* What a tile number shows now, or NULL. */
+static const kiln_picture *picture_of(const kiln_flat_sheet *sheet, uint32_t tile) {
+    const kiln_art *art = sheet->brush.art;
+    const uint32_t index = tile - sheet->stratum->first_tile;
+    const uint32_t id = index < sheet->stratum->tiles.count
+                            ? art->tiles[sheet->stratum->tiles.first + index]
+                            : KILN_NO_PICTURE;
+    if (id == KILN_NO_PICTURE) {
+        kiln_flat_fail(sheet->brush.work, KILN_MISSING);
+        return NULL;
+    }
+    const kiln_picture *picture = &art->pictures[id];
+    return (picture->flags & KILN_PICTURE_ANIMATED) != 0
+               ? sheet->brush.work->animated[picture->first]
+               : picture;
+}
+
+/* Upright grids */
+
+/* Up to 32 cells of a row, whose bits of the cover are in one word. */
+typedef struct strip {
+    const uint16_t *cell, *end;
+    const uint8_t *flips; /* or NULL */
+    int32_t x, y;
+    uint32_t bit, covered;
+    bool is_inside; /* wholly on the screen, from top to bottom */
+} strip;
+
+static bool keeps_to_its_cell(const kiln_picture *picture, uint32_t flips) {
+    return (picture->flags & KILN_PICTURE_APART) != 0 &&
+           ((flips & KILN_FLIP_DIAGONAL) == 0 || picture->width == picture->height);
+}
+
+/* Any tile. Returns whether it hides its cell. */
+static bool draw_upright_tile(const kiln_flat_sheet *sheet, uint32_t tile, uint32_t flips,
+                              int32_t x, int32_t y, bool is_covered) {
+    const kiln_picture *picture = picture_of(sheet, tile);
+    if (picture == NULL) {
+        return false;
+    }
+    const bool is_apart = keeps_to_its_cell(picture, flips);
+    if (is_apart && is_covered) {
+        return false;
+    }
+    if (!is_apart) {
+        kiln_flat_gather(sheet->brush.work, true);
+    }
+    kiln_flat_draw(&sheet->brush, picture, x + picture->x,
+                   y + picture->y + kiln_tile_drop(picture, flips), flips & PLAIN_FLIPS);
+    const uint32_t hides = KILN_PICTURE_OPAQUE | KILN_PICTURE_FILLS_CELL;
+    return is_apart && (picture->flags & hides) == hides;
+}
+
+/* Most of a frame's time is spent here. It takes cells for as long as each is empty, covered, or
+ * one unflipped piece that is wholly on the screen and whose page has its run already. */
+static void draw_plain_cells(const kiln_flat_sheet *sheet, strip *at) {
+    kiln_flat_work *work = sheet->brush.work;
+    const kiln_art *art = sheet->brush.art;
+    const uint16_t *tiles = art->tiles + sheet->stratum->tiles.first;
+    const uint32_t first_tile = sheet->stratum->first_tile;
+    const uint32_t tile_count = sheet->stratum->tiles.count;
+    const kiln_picture *pictures = art->pictures;
+    const kiln_piece *pieces = art->pieces;
+    kiln_flat_node *const *buckets = work->buckets;
+    const uint32_t step = sheet->stratum->grid.cell_width;
+    const uint32_t y = (uint32_t)at->y;
+    const uint16_t *cell = at->cell;
+    const uint16_t *end = at->end;
+    uint32_t x = (uint32_t)at->x;
+    uint32_t bit = at->bit;
+    uint32_t covered = at->covered;
+    kiln_rect *rect = (void *)work->low;
+    for (; cell < end; cell++, x += step, bit <<= 1) {
+        if (*cell == 0) {
+            continue;
+        }
+        const uint32_t index = *cell - first_tile;
+        if (index >= tile_count || tiles[index] == KILN_NO_PICTURE) {
+            break;
+        }
+        const kiln_picture *picture = &pictures[tiles[index]];
+        if ((picture->flags & KILN_PICTURE_FILLS_CELL) == 0) {
+            break;
+        }
+        if ((covered & bit) != 0) {
+            continue;
+        }
+        if (picture->count != 1) {
+            break;
+        }
+        const kiln_piece *piece = &pieces[picture->first];
+        kiln_flat_node *node = buckets[2U * piece->page + (piece->flips != 0)];
+        if (node == NULL) {
+            break;
+        }
+        covered |= (picture->flags & KILN_PICTURE_OPAQUE) != 0 ? bit : 0;
+        *rect = (kiln_rect){NULL,
+                            (uint16_t)(x + piece->x),
+                            (uint16_t)(y + piece->y),
+                            piece->width,
+                            piece->height,
+                            piece->u,
+                            piece->v,
+                            piece->flips};
+        ((kiln_rect *)node->last)->next = rect;
+        node->last = rect++;
+        node->run.count++;
+    }
+    work->low = (void *)rect;
+    at->cell = cell;
+    at->x = (int32_t)x;
+    at->bit = bit;
+    at->covered = covered;
+}
+
+/* How many of the strip's next cells are wholly on the screen and not flipped. */
+static int32_t plain_length(const kiln_flat_sheet *sheet, const strip *at) {
+    const kiln_flat_work *work = sheet->brush.work;
+    const int32_t step = (int32_t)sheet->stratum->grid.cell_width;
+    int32_t length = (int32_t)(at->end - at->cell);
+    if (!at->is_inside || at->x < 0 || !work->pass->is_loose ||
+        (size_t)length * sizeof(kiln_rect) > (size_t)(work->high - work->low)) {
+        return 0;
+    }
+    while (length > 0 && at->x + length * step > work->width) {
+        length--;
+    }
+    for (int32_t i = 0; at->flips != NULL && i < length; i++) {
+        length = at->flips[i] != 0 ? i : length;
+    }
+    return length;
+}
+
+static void draw_strip(const kiln_flat_sheet *sheet, strip *at) {
+    const uint16_t *end = at->end;
+    while (at->cell < end) {
+        const int32_t length = plain_length(sheet, at);
+        if (length > 0) {
+            const uint16_t *start = at->cell;
+            at->end = start + length;
+            draw_plain_cells(sheet, at);
+            at->end = end;
+            at->flips = at->flips != NULL ? at->flips + (at->cell - start) : NULL;
+            if (at->cell == end) {
+                return;
+            }
+        }
+        const uint32_t flips = at->flips != NULL ? *at->flips++ : 0;
+        if (*at->cell != 0 && draw_upright_tile(sheet, *at->cell, flips, at->x, at->y,
+                                                (at->covered & at->bit) != 0)) {
+            at->covered |= at->bit;
+        }
+        at->cell++;
+        at->x += (int32_t)sheet->stratum->grid.cell_width;
+        at->bit <<= 1;
+    }
+}
+
+/* The columns or rows whose tiles can reach the screen. */
+typedef struct extent {
+    int32_t first, past;
+} extent;
+
+static extent in_reach(int32_t origin, int32_t step, int32_t before, int32_t after, int32_t screen,
+                       int32_t count, bool repeats) {
+    extent found = {kiln_flat_divide(-origin - after, step) + 1,
+                    kiln_flat_divide(screen - 1 - origin - before, step) + 1};
+    if (!repeats) {
+        found.first = found.first > 0 ? found.first : 0;
+        found.past = found.past < count ? found.past : count;
+    }
+    return found;
+}
+
+static int32_t wrapped(int32_t index, int32_t count) {
+    return index >= 0 && index < count ? index : index - kiln_flat_divide(index, count) * count;
+}
+
+static int32_t least(int32_t a, int32_t b) {
+    return a < b ? a : b;
+}
+
+/* `x` is that of column 0 and `y` the row's, on the screen; `bits` is its row of the cover. */
+static void draw_row(const kiln_flat_sheet *sheet, extent columns, int32_t row, int32_t x,
+                     int32_t y, uint32_t *bits) {
+    const kiln_flat_work *work = sheet->brush.work;
+    const kiln_flat_cover *cover = &work->cover;
+    const int32_t width = (int32_t)sheet->layer->width;
+    const size_t row_start = (size_t)wrapped(row, (int32_t)sheet->layer->height) * (size_t)width;
+    const int32_t first_on_screen = (cover->x - x) / cover->cell_width;
+    for (int32_t column = columns.first; column < columns.past;) {
+        const int32_t source = wrapped(column, width);
+        const uint32_t place = (uint32_t)(column - first_on_screen);
+        const int32_t length =
+            least(least(columns.past - column, width - source), (int32_t)(32 - place % 32));
+        const bool has_word = bits != NULL && place / 32 < (uint32_t)cover->words;
+        strip at = {sheet->cells + row_start + source,
+                    sheet->cells + row_start + source + length,
+                    sheet->flips != NULL ? sheet->flips + row_start + source : NULL,
+                    x + column * cover->cell_width,
+                    y,
+                    1U << place % 32,
+                    has_word ? bits[place / 32] : 0,
+                    y >= 0 && y + cover->cell_height <= work->height};
+        draw_strip(sheet, &at);
+        if (has_word && (sheet->brush.colour & 255) == 255) {
+            bits[place / 32] = at.covered;
+        }
+        column += length;
+    }
+}
+
+/* draw_plain_cells() leaves its runs' boxes alone, since their rows say enough. */
+static void widen_boxes(const kiln_flat_sheet *sheet, kiln_flat_node *node) {
+    const kiln_flat_work *work = sheet->brush.work;
+    const int32_t cell_height = (int32_t)sheet->stratum->grid.cell_height;
+    if (node != NULL && node->run.count > 1) {
+        node->left = 0;
+        node->right = (int16_t)work->width;
+        node->top = (int16_t)(node->top > cell_height ? node->top - cell_height : 0);
+        node->bottom = (int16_t)least(((kiln_rect *)node->last)->y + cell_height, work->height);
+    }
+}
+
+static void draw_upright(const kiln_flat_sheet *sheet) {
+    kiln_flat_work *work = sheet->brush.work;
+    const kiln_stratum *stratum = sheet->stratum;
+    const int32_t width = (int32_t)stratum->grid.cell_width;
+    const int32_t height = (int32_t)stratum->grid.cell_height;
+    const int32_t x = sheet->x + (int32_t)kiln_pixel_at(stratum->grid.x);
+    const int32_t y = sheet->y + (int32_t)kiln_pixel_at(stratum->grid.y);
+    const extent columns =
+        in_reach(x, width, stratum->reach.left, stratum->reach.right, work->width,
+                 (int32_t)sheet->layer->width, stratum->period_x > 0);
+    const extent rows = in_reach(y, height, stratum->reach.top, stratum->reach.bottom, work->height,
+                                 (int32_t)sheet->layer->height, stratum->period_y > 0);
+    if (columns.first >= columns.past || rows.first >= rows.past) {
+        return;
+    }
+    if ((int64_t)(columns.past - columns.first) * (rows.past - rows.first) > MOST_REPEATED_CELLS) {
+        kiln_flat_fail(work, KILN_UNSUPPORTED);
+        return;
+    }
+    if (!kiln_flat_align_cover(work, x, y, width, height)) {
+        return;
+    }
+    const kiln_flat_cover *cover = &work->cover;
+    const int32_t first_on_screen = (cover->y - y) / height;
+    for (int32_t row = rows.first; row < rows.past; row++) {
+        const int32_t place = row - first_on_screen;
+        draw_row(sheet, columns, row, x, y + row * height,
+                 place >= 0 && place < cover->rows ? cover->bits + place * cover->words : NULL);
+    }
+}
+
+/* Other grids */
+
+static void draw_tile(const kiln_flat_sheet *sheet, const kiln_flat_brush *brush,
+                      const kiln_picture *picture, kiln_spot corner, uint32_t flips) {
+    const kiln_grid *grid = &sheet->stratum->grid;
+    if ((grid->flags & KILN_GRID_HEXAGONAL) != 0 && flips >= KILN_FLIP_DIAGONAL) {
+        const kiln_placing placing = kiln_place_tile(grid, picture, flips);
+        kiln_flat_place(brush, picture, &placing,
+                        (kiln_spot){corner.x + (int64_t)sheet->x * KILN_SUBPIXELS,
+                                    corner.y + (int64_t)sheet->y * KILN_SUBPIXELS});
+        return;
+    }
+    kiln_flat_draw(brush, picture, sheet->x + (int32_t)kiln_pixel_at(corner.x) + picture->x,
+                   sheet->y + (int32_t)kiln_pixel_at(corner.y) + picture->y +
+                       kiln_tile_drop(picture, flips),
+                   flips & PLAIN_FLIPS);
+}
+
+/* Where a cell's corner must be for its tile to reach the screen, in the level's subpixels. */
+typedef struct window {
+    kiln_spot least, most;
+} window;
+
+static window window_of(const kiln_flat_sheet *sheet) {
+    const kiln_box *reach = &sheet->stratum->reach;
+    const kiln_flat_work *work = sheet->brush.work;
+    return (window){{((int64_t)-sheet->x - reach->right) * KILN_SUBPIXELS,
+                     ((int64_t)-sheet->y - reach->bottom) * KILN_SUBPIXELS},
+                    {((int64_t)work->width - sheet->x - reach->left) * KILN_SUBPIXELS,
+                     ((int64_t)work->height - sheet->y - reach->top) * KILN_SUBPIXELS}};
+}
+
+static bool is_in(const window *seen, kiln_spot spot) {
+    return spot.x > seen->least.x && spot.x < seen->most.x && spot.y > seen->least.y &&
+           spot.y < seen->most.y;
+}
+
+typedef struct walk {
+    const kiln_flat_sheet *sheet;
+    window seen;
+} walk;
+
+static void visit_cell(void *context, int32_t column, int32_t row) {
+    const kiln_flat_sheet *sheet = ((const walk *)context)->sheet;
+    const size_t index = (size_t)row * sheet->layer->width + (size_t)column;
+    if (sheet->cells[index] == 0) {
+        return;
+    }
+    const kiln_spot corner = kiln_cell_corner(&sheet->stratum->grid, column, row);
+    const kiln_picture *picture = is_in(&((const walk *)context)->seen, corner)
+                                      ? picture_of(sheet, sheet->cells[index])
+                                      : NULL;
+    if (picture != NULL) {
+        const uint32_t flips = sheet->flips != NULL ? sheet->flips[index] : 0;
+        if ((picture->flags & KILN_PICTURE_APART) == 0 || flips != 0) {
+            kiln_flat_gather(sheet->brush.work, true);
+        }
+        draw_tile(sheet, &sheet->brush, picture, corner, flips);
+    }
+}
+
+static void stretch_to(int32_t *first, int32_t *past, int64_t index, uint32_t count) {
+    /* Two more each way, for the rounding and the stagger. */
+    const int64_t low = index - 2 > 0 ? index - 2 : 0;
+    const int64_t high = index + 3 < count ? index + 3 : count;
+    *first = low < *first ? (int32_t)low : *first;
+    *past = high > *past ? (int32_t)high : *past;
+}
+
+static void draw_slanted(const kiln_flat_sheet *sheet) {
+    const kiln_grid *grid = &sheet->stratum->grid;
+    const kiln_layer *layer = sheet->layer;
+    walk walking = {sheet, window_of(sheet)};
+    const int64_t area =
+        (int64_t)grid->across_x * grid->down_y - (int64_t)grid->across_y * grid->down_x;
+    kiln_box cells = {(int32_t)layer->width, (int32_t)layer->height, 0, 0};
+    for (uint32_t corner = 0; corner < 4 && area != 0; corner++) {
+        const int64_t x = (corner % 2 == 0 ? walking.seen.least : walking.seen.most).x - grid->x;
+        const int64_t y = (corner < 2 ? walking.seen.least : walking.seen.most).y - grid->y;
+        stretch_to(&cells.left, &cells.right, (x * grid->down_y - y * grid->down_x) / area,
+                   layer->width);
+        stretch_to(&cells.top, &cells.bottom, (y * grid->across_x - x * grid->across_y) / area,
+                   layer->height);
+    }
+    if (area == 0) {
+        cells = (kiln_box){0, 0, (int32_t)layer->width, (int32_t)layer->height};
+    }
+    kiln_grid_walk(grid, cells, visit_cell, &walking);
+}
+
+void kiln_flat_draw_cells(const kiln_flat_sheet *sheet) {
+    const kiln_grid *grid = &sheet->stratum->grid;
+    kiln_flat_work *work = sheet->brush.work;
+    if (sheet->layer->cells.count == 0) {
+        return;
+    }
+    if (grid->flags != 0 || !kiln_grid_is_upright(grid)) {
+        draw_slanted(sheet);
+        return;
+    }
+    draw_upright(sheet);
+    for (uint32_t i = 0; i < 2 * sheet->brush.art->page_count; i++) {
+        widen_boxes(sheet, work->buckets[i]);
+    }
+    for (kiln_flat_node *node = work->pass->first; node != NULL; node = node->next) {
+        node->left = node->top = 0;
+        node->right = (int16_t)work->width;
+        node->bottom = (int16_t)work->height;
+    }
+}
+
+void kiln_flat_draw_placed(const kiln_flat_sheet *sheet) {
+    const kiln_grid *grid = &sheet->stratum->grid;
+    const kiln_box *reach = &sheet->stratum->reach;
+    const kiln_flat_work *work = sheet->brush.work;
+    /* Unsigned, so that one comparison tests both sides. */
+    const uint32_t left = (uint32_t)(sheet->x + (int32_t)kiln_pixel_at(grid->x) + reach->right);
+    const uint32_t top = (uint32_t)(sheet->y + (int32_t)kiln_pixel_at(grid->y) + reach->bottom);
+    const uint32_t width = (uint32_t)(work->width + reach->right - reach->left);
+    const uint32_t height = (uint32_t)(work->height + reach->bottom - reach->top);
+    if (reach->right < reach->left || reach->bottom < reach->top) {
+        return;
+    }
+    const kiln_placed *placed = kiln_layer_placed(&work->bundle->level, sheet->layer);
+    for (uint32_t count = sheet->layer->placed.count; count > 0; count--, placed++) {
+        if ((uint32_t)placed->x + left >= width || (uint32_t)placed->y + top >= height ||
+            kiln_placed_tile(placed) == 0) {
+            continue;
+        }
+        const kiln_picture *picture = picture_of(sheet, kiln_placed_tile(placed));
+        if (picture != NULL && kiln_placed_alpha(placed) != 0) {
+            kiln_flat_brush brush = sheet->brush;
+            brush.colour =
+                kiln_flat_multiply(brush.colour, 0xFFFFFF00U | kiln_placed_alpha(placed));
+            kiln_flat_gather(brush.work, true);
+            draw_tile(sheet, &brush, picture,
+                      (kiln_spot){grid->x + (int64_t)placed->x * KILN_SUBPIXELS,
+                                  grid->y + (int64_t)placed->y * KILN_SUBPIXELS},
+                      kiln_placed_flips(placed));
+        }
+    }
+}
