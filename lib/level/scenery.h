@@ -1,19 +1,12 @@
 /* What a level shows, and where: all of its art file (formats/kiln_format_art.h) but the pieces and
- * pages. The editors' attributes are read here, and nowhere after. `levelc --preview` draws from
- * it, and `kiln build` stores it.
+ * pages. The editors' attributes are read here, and nowhere after. `kiln build` stores it, and
+ * `levelc --preview` draws by the same rules, which are in scenery/.
  */
 #ifndef LEVEL_SCENERY_H
 #define LEVEL_SCENERY_H
 
-#include "image/image.h"
 #include "kiln_format_art.h"
-#include "level/model.h"
-
-/* A rectangle of a picture. */
-typedef struct cutting {
-    const image_t *image;
-    uint32_t x, y, width, height;
-} cutting_t;
+#include "level/scenery/shelf.h"
 
 /* The art's picture of the same index. */
 typedef struct look {
@@ -31,10 +24,7 @@ typedef struct scenery_sprite {
 } scenery_sprite_t;
 
 typedef struct scenery_options {
-    /* The first frame of the picture that `named` names, with the colour key applied; or NULL,
-     * having said why. Of `named`, only the image, its folder, the attributes and the place count.
-     * It is asked at most once for a tileset or a tile, and only for those that are shown. */
-    const image_t *(*find_picture)(void *context, const level_tileset_t *named);
+    picture_finder_t find_picture;
 
     /* These may be NULL. A sprite takes the place of an entity's tile. */
     bool (*find_sprite)(void *context, const level_entity_t *entity, scenery_sprite_t *sprite);

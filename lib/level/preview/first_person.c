@@ -32,6 +32,11 @@ static const uint8_t *texels_of(arena_t *arena, const stamp_t *stamp) {
     return (const uint8_t *)tile.pixels;
 }
 
+static stamp_t stamp_of(art_t *art, const level_layer_t *layer, uint32_t number) {
+    const tile_art_t tile = shelf_tile(&art->shelf, layer->tilesets, number);
+    return art_tile(art, &tile, number);
+}
+
 /* Each tile is a sheet of its own, since those of a collection differ in size. */
 static void add_sheets(art_t *art, const kiln_scene *scene, kiln_plane_id plane,
                        sheet_list_t *sheets) {
@@ -39,8 +44,7 @@ static void add_sheets(art_t *art, const kiln_scene *scene, kiln_plane_id plane,
     const level_layer_t *layer = art_plane_layer(art->level, plane);
     const bool *used = tiles_in(arena, &scene->planes[plane]);
     for (uint32_t tile = 1; layer != NULL && tile <= LEVEL_MOST_TILE; tile++) {
-        const stamp_t stamp =
-            used[tile] ? art_tile(art, layer->tilesets, tile).stamp : (stamp_t){0};
+        const stamp_t stamp = used[tile] ? stamp_of(art, layer, tile) : (stamp_t){0};
         if (stamp.image != NULL) {
             *LIST_PUSH(arena, sheets) = (kiln_sheet){.first_tile = tile,
                                                      .tile_count = 1,
@@ -61,8 +65,7 @@ static void add_lights(art_t *art, kiln_scene *scene) {
     const bool *used = tiles_in(&art->job->arena, &scene->planes[KILN_PLANE_LIGHT]);
     uint32_t *colours = ARENA_NEW(&art->job->arena, uint32_t, LEVEL_MOST_TILE);
     for (uint32_t tile = 1; tile <= LEVEL_MOST_TILE; tile++) {
-        const stamp_t stamp =
-            used[tile] ? art_tile(art, layer->tilesets, tile).stamp : (stamp_t){0};
+        const stamp_t stamp = used[tile] ? stamp_of(art, layer, tile) : (stamp_t){0};
         const rgba_t light =
             stamp.image != NULL ? image_row(stamp.image, stamp.y)[stamp.x] : SKETCH_WHITE;
         colours[tile - 1] =

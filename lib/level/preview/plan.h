@@ -16,29 +16,13 @@ typedef struct plan {
     art_t *art;
     const level_t *level;
     sketch_t sketch;
-    patch_t object_plane;
 } plan_t;
-
-/* Whether the game would show it. */
-bool plan_shows(const level_t *level, const level_layer_t *layer);
-
-/* Its tint and opacity, as a colour to multiply by. */
-rgba_t plan_tint(const level_layer_t *layer);
-
-/* Stretches a tile over an upright box. */
-patch_t plan_fit(const tile_art_t *tile, patch_t box);
 
 /* LDtk's picture behind a level. */
 void plan_draw_backdrop(plan_t *plan);
 
 /* A layer of cells, placed tiles or one picture. */
 void plan_draw_layer(plan_t *plan, const level_layer_t *layer);
-
-/* Entities by layer and then in drawing order, with those of no layer last. */
-const level_entity_t **plan_sort_entities(const plan_t *plan);
-
-/* Where an entity's rectangle is on the screen. */
-patch_t plan_entity_patch(const plan_t *plan, const level_entity_t *entity);
 
 /* The tile or sprite that an entity shows, if it has one. */
 void plan_draw_entity(plan_t *plan, const level_entity_t *entity);

@@ -1,7 +1,6 @@
 #include "level/preview/plan.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/text.h"
 #include "kiln_render.h"
@@ -10,111 +9,26 @@ enum {
     ELLIPSE_SIDES = 32
 };
 
-static const level_layer_t *layer_of(const level_t *level, const level_entity_t *entity) {
-    return entity->layer < level->layers.count ? &level->layers.items[entity->layer] : NULL;
-}
-
-static uint32_t tile_of(const level_entity_t *entity) {
-    const double tile = attribute_number(&entity->attributes, "tile", 0);
-    return tile >= 1 && tile <= UINT32_MAX ? (uint32_t)tile : 0;
-}
-
 static bool is_shown(const level_t *level, const level_entity_t *entity) {
-    const level_layer_t *layer = layer_of(level, entity);
-    return (layer == NULL || plan_shows(level, layer)) &&
-           attribute_number(&entity->attributes, "visible", 1) != 0;
-}
-
-typedef struct ranked {
-    const level_entity_t *entity;
-    double rank;
-} ranked_t;
-
-static int compare_ranked(const void *first, const void *second) {
-    const ranked_t *a = first;
-    const ranked_t *b = second;
-    if (a->entity->layer != b->entity->layer) {
-        return a->entity->layer < b->entity->layer ? -1 : 1;
-    }
-    if (a->rank != b->rank) {
-        return a->rank < b->rank ? -1 : 1;
-    }
-    return (a->entity > b->entity) - (a->entity < b->entity);
-}
-
-const level_entity_t **plan_sort_entities(const plan_t *plan) {
-    const level_t *level = plan->level;
-    arena_t *arena = &plan->art->job->arena;
-    ranked_t *ranked = ARENA_NEW(arena, ranked_t, level->entities.count + 1);
-    for (size_t i = 0; i < level->entities.count; i++) {
-        const level_entity_t *entity = &level->entities.items[i];
-        const level_layer_t *layer = layer_of(level, entity);
-        const bool by_foot = layer != NULL && text_equal(level->editor, "Tiled") &&
-                             !attribute_is(&layer->attributes, "draw_order", "index");
-        ranked[i] = (ranked_t){entity, by_foot ? entity->y + entity->height : 0};
-    }
-    qsort(ranked, level->entities.count, sizeof *ranked, compare_ranked);
-    const level_entity_t **sorted = ARENA_NEW(arena, const level_entity_t *, level->entities.count);
-    for (size_t i = 0; i < level->entities.count; i++) {
-        sorted[i] = ranked[i].entity;
-    }
-    return sorted;
-}
-
-/* An entity's own plane on the screen, before and after its turn. */
-typedef struct stance {
-    patch_t upright; /* of one unit each way, from its top-left corner */
-    spot_t pivot;
-    double degrees;
-} stance_t;
-
-/* A tile stands upright on its pivot, and a shape lies in the map's plane. */
-static stance_t stance_of(const plan_t *plan, const level_entity_t *entity) {
-    const level_layer_t *layer = layer_of(plan->level, entity);
-    const spot_t offset = layer != NULL ? (spot_t){layer->x, layer->y} : (spot_t){0, 0};
-    const spot_t arm = {attribute_number(&entity->attributes, "pivot_x", 0) * entity->width,
-                        attribute_number(&entity->attributes, "pivot_y", 0) * entity->height};
-    const spot_t on_plane =
-        patch_spot(plan->object_plane, entity->x + arm.x - offset.x, entity->y + arm.y - offset.y);
-    stance_t stance = {tile_of(entity) != 0 ? patch_of(0, 0, 1, 1) : plan->object_plane,
-                       {on_plane.x + offset.x, on_plane.y + offset.y},
-                       attribute_number(&entity->attributes, "rotation", 0)};
-    stance.upright.corner = stance.pivot;
-    stance.upright.corner = patch_spot(stance.upright, -arm.x, -arm.y);
-    return stance;
-}
-
-/* From the entity's own pixels to the screen. */
-static patch_t project(stance_t stance, patch_t own) {
-    const patch_t linear = {{0, 0}, stance.upright.across, stance.upright.down};
-    const patch_t patch = {patch_spot(stance.upright, own.corner.x, own.corner.y),
-                           patch_spot(linear, own.across.x, own.across.y),
-                           patch_spot(linear, own.down.x, own.down.y)};
-    return patch_turned(patch, stance.pivot, stance.degrees);
-}
-
-patch_t plan_entity_patch(const plan_t *plan, const level_entity_t *entity) {
-    return project(stance_of(plan, entity), patch_of(0, 0, entity->width, entity->height));
+    const level_layer_t *layer = layout_layer_of(level, entity);
+    return (layer == NULL || layout_shows(level, layer)) && layout_shows_entity(entity);
 }
 
 void plan_draw_entity(plan_t *plan, const level_entity_t *entity) {
-    const level_layer_t *layer = layer_of(plan->level, entity);
+    const level_layer_t *layer = layout_layer_of(plan->level, entity);
     if (layer == NULL || !is_shown(plan->level, entity)) {
         return;
     }
-    tile_art_t tile = tile_of(entity) != 0 ? art_tile(plan->art, layer->tilesets, tile_of(entity))
-                                           : (tile_art_t){.stamp = art_sprite(plan->art, entity),
-                                                          .keeps_its_shape = true};
-    if (tile.stamp.colour.a == 0) {
+    shelf_t *shelf = &plan->art->shelf;
+    const tile_art_t own = layout_entity_art(shelf, entity);
+    const tile_art_t shown = shelf_first_frame(shelf, layer->tilesets, &own);
+    if (shown.cutting.image == NULL && layout_entity_tile(entity) == 0) {
         return;
     }
-    const double flips = attribute_number(&entity->attributes, "flips", 0);
-    const patch_t own =
-        patch_flipped(plan_fit(&tile, patch_of(0, 0, entity->width, entity->height)),
-                      flips > 0 && flips <= UINT8_MAX ? (uint32_t)flips : 0);
-    tile.stamp.colour = sketch_faded(sketch_tinted(tile.stamp.colour, plan_tint(layer)),
-                                     attribute_number(&entity->attributes, "opacity", 1));
-    sketch_stamp(&plan->sketch, &tile.stamp, project(stance_of(plan, entity), own));
+    stamp_t stamp = art_tile(plan->art, &shown, layout_entity_tile(entity));
+    stamp.colour = sketch_tinted(stamp.colour, sketch_colour(layout_layer_colour(layer)));
+    stamp.colour = sketch_tinted(stamp.colour, sketch_colour(layout_entity_colour(entity)));
+    sketch_stamp(&plan->sketch, &stamp, layout_entity_picture(plan->level, entity, &shown));
 }
 
 /* Marks */
@@ -135,7 +49,7 @@ static spot_t round_ellipse(patch_t box, uint32_t side) {
 }
 
 static void outline_points(plan_t *plan, const level_entity_t *entity, rgba_t colour) {
-    const patch_t plane = project(stance_of(plan, entity), patch_of(0, 0, 1, 1));
+    const patch_t plane = layout_entity_plane(plan->level, entity);
     const size_t count = entity->points.count;
     const size_t lines = attribute_is(&entity->attributes, "shape", "polyline") ? count - 1 : count;
     for (size_t i = 0; i < lines; i++) {
@@ -166,12 +80,12 @@ void plan_mark_entity(plan_t *plan, const level_entity_t *entity) {
     const char *type = entity->type_name != NULL ? entity->type_name : "";
     const rgba_t colour = colour_of_type(type);
     const double pen = sketch_pen(sketch);
-    patch_t box = plan_entity_patch(plan, entity);
+    patch_t box = layout_entity_box(plan->level, entity);
     if (entity->points.count == 0 && entity->width == 0 && entity->height == 0) {
         box = patch_of(box.corner.x - 2 * pen, box.corner.y - 2 * pen, 5 * pen, 5 * pen);
         sketch_fill(sketch, colour, box);
         sketch_outline(sketch, (rgba_t){0, 0, 0, 255}, box);
-    } else if (tile_of(entity) == 0) {
+    } else if (layout_entity_tile(entity) == 0) {
         outline(plan, entity, box, colour);
     }
 

@@ -13,61 +13,14 @@ typedef struct painter {
     const level_layer_t *layer;
     grid_t grid;
     rgba_t tint;
-    bool stands_on_cell; /* Tiled's larger tiles reach upwards, and other editors' down */
-    spot_t shift;        /* of this repeat of the layer */
+    spot_t shift; /* of this repeat of the layer */
     uint32_t legend[256];
 } painter_t;
-
-rgba_t plan_tint(const level_layer_t *layer) {
-    const rgba_t tint = sketch_colour(attribute_colour(&layer->attributes, "tint", UINT32_MAX));
-    return sketch_faded(tint, layer->opacity);
-}
-
-patch_t plan_fit(const tile_art_t *tile, patch_t box) {
-    if (tile->stamp.width == 0 || tile->stamp.height == 0) {
-        return box;
-    }
-    spot_t zoom = {box.across.x / tile->stamp.width, box.down.y / tile->stamp.height};
-    if (tile->keeps_its_shape) {
-        zoom.x = zoom.y = fmin(zoom.x, zoom.y);
-    }
-    const double width = tile->stamp.width * zoom.x;
-    const double height = tile->stamp.height * zoom.y;
-    return patch_of(box.corner.x + (box.across.x - width) / 2 + tile->offset.x * zoom.x,
-                    box.corner.y + (box.down.y - height) / 2 + tile->offset.y * zoom.y, width,
-                    height);
-}
 
 static void paint(const painter_t *painter, stamp_t stamp, patch_t patch) {
     stamp.colour = sketch_tinted(stamp.colour, painter->tint);
     patch.corner = (spot_t){patch.corner.x + painter->shift.x, patch.corner.y + painter->shift.y};
     sketch_stamp(&painter->plan->sketch, &stamp, patch);
-}
-
-/* On a hexagonal map the diagonal flag is a turn by 60 degrees. */
-static patch_t flip_hexagon(patch_t patch, uint32_t flips) {
-    const double degrees =
-        ((flips & KILN_FLIP_DIAGONAL) != 0 ? 60 : 0) + ((flips & KILN_FLIP_HEX_120) != 0 ? 120 : 0);
-    patch = patch_flipped(patch, flips & (KILN_FLIP_X | KILN_FLIP_Y));
-    return degrees != 0 ? patch_turned(patch, patch_spot(patch, 0.5, 0.5), degrees) : patch;
-}
-
-static patch_t place_tile(const painter_t *painter, const tile_art_t *tile, patch_t cell,
-                          uint32_t flips) {
-    patch_t box = cell;
-    if (!tile->fills_cell) {
-        const double rise = painter->stands_on_cell ? tile->stamp.height - cell.down.y : 0;
-        box = patch_of(cell.corner.x, cell.corner.y - rise, tile->stamp.width, tile->stamp.height);
-    }
-    box = plan_fit(tile, box);
-    if (painter->grid.orientation == ORIENTATION_HEXAGONAL) {
-        return flip_hexagon(box, flips);
-    }
-    if ((flips & KILN_FLIP_DIAGONAL) != 0) {
-        box = patch_of(box.corner.x, box.corner.y + box.down.y - box.across.x, box.down.y,
-                       box.across.x);
-    }
-    return patch_flipped(box, flips);
 }
 
 /* LDtk gives each value of an IntGrid a colour, as the attribute values.N.colour. */
@@ -94,34 +47,46 @@ static rgba_t colour_of_value(const painter_t *painter, uint32_t cell) {
     return sketch_colour(is_known ? painter->legend[cell] : kiln_flat_colour(cell));
 }
 
+/* As the draw list places it. Without a picture, it is a flat colour over `footprint`. */
+static void paint_tile(const painter_t *painter, const level_placed_t *tile, spot_t corner,
+                       patch_t footprint) {
+    art_t *art = painter->plan->art;
+    const tile_art_t own = shelf_tile(&art->shelf, painter->layer->tilesets, tile->tile);
+    const tile_art_t shown = shelf_first_frame(&art->shelf, painter->layer->tilesets, &own);
+    stamp_t stamp = art_tile(art, &shown, tile->tile);
+    stamp.colour.a = tile->alpha;
+    kiln_picture picture;
+    if (stamp.image == NULL || !layout_tile(art->level, painter->layer, &painter->grid.cells, &own,
+                                            &shown, painter->grid.scale, &picture)) {
+        paint(painter, stamp, footprint);
+        return;
+    }
+    paint(painter, stamp, grid_place(&painter->grid, corner, &picture, tile->flips));
+}
+
 static void paint_cell(void *context, int32_t column, int32_t row) {
     const painter_t *painter = context;
     const level_layer_t *layer = painter->layer;
     const size_t index = (size_t)row * layer->width + (size_t)column;
-    const uint32_t cell = layer->cells[index];
+    const uint16_t cell = layer->cells[index];
     if (cell == 0) {
         return;
     }
-    const tile_art_t tile = layer->kind == KILN_LAYER_TILES
-                                ? art_tile(painter->plan->art, layer->tilesets, cell)
-                                : (tile_art_t){.stamp.colour = colour_of_value(painter, cell)};
-    if (tile.stamp.image == NULL) {
-        paint(painter, tile.stamp, grid_footprint(&painter->grid, column, row));
-    } else {
-        const uint32_t flips = layer->flips != NULL ? layer->flips[index] : 0;
-        paint(painter, tile.stamp,
-              place_tile(painter, &tile, grid_box(&painter->grid, column, row), flips));
+    const patch_t footprint = grid_footprint(&painter->grid, column, row);
+    if (layer->kind != KILN_LAYER_TILES) {
+        paint(painter, (stamp_t){.colour = colour_of_value(painter, cell)}, footprint);
+        return;
     }
+    const level_placed_t tile = {
+        .tile = cell, .flips = layer->flips != NULL ? layer->flips[index] : 0, .alpha = 255};
+    paint_tile(painter, &tile, grid_corner(&painter->grid, column, row), footprint);
 }
 
 static void paint_placed(const painter_t *painter, const level_placed_t *placed) {
     const level_layer_t *layer = painter->layer;
-    tile_art_t tile = art_tile(painter->plan->art, layer->tilesets, placed->tile);
-    tile.stamp.colour.a = placed->alpha;
     const patch_t cell =
         patch_of(layer->x + placed->x, layer->y + placed->y, layer->tile_width, layer->tile_height);
-    paint(painter, tile.stamp,
-          tile.stamp.image != NULL ? place_tile(painter, &tile, cell, placed->flips) : cell);
+    paint_tile(painter, placed, cell.corner, cell);
 }
 
 static void paint_once(painter_t *painter, stamp_t picture, patch_t place) {
@@ -129,7 +94,8 @@ static void paint_once(painter_t *painter, stamp_t picture, patch_t place) {
         paint(painter, picture, place);
         return;
     }
-    grid_walk(&painter->grid, paint_cell, painter);
+    const kiln_box all = {0, 0, (int32_t)painter->layer->width, (int32_t)painter->layer->height};
+    kiln_grid_walk(&painter->grid.cells, all, paint_cell, painter);
     for (size_t i = 0; i < painter->layer->placed.count; i++) {
         paint_placed(painter, &painter->layer->placed.items[i]);
     }
@@ -166,8 +132,7 @@ static void paint_repeated(plan_t *plan, const level_layer_t *layer, stamp_t pic
     painter_t painter = {.plan = plan,
                          .layer = layer,
                          .grid = grid_of(plan->level, layer),
-                         .tint = plan_tint(layer),
-                         .stands_on_cell = text_equal(plan->level->editor, "Tiled")};
+                         .tint = sketch_colour(layout_layer_colour(layer))};
     read_legend(&painter);
     for (uint32_t y = 0; y < down.count && sketch->work >= 0; y++) {
         for (uint32_t x = 0; x < across.count && sketch->work >= 0; x++) {
@@ -185,31 +150,16 @@ void plan_draw_layer(plan_t *plan, const level_layer_t *layer) {
                                 (double)layer->height * layer->tile_height));
         return;
     }
-    const image_t *image = art_picture(plan->art, &layer->attributes, "image", layer->place);
-    if (image != NULL) {
-        paint_repeated(plan, layer, art_cut(image, 0, 0, image->width, image->height),
-                       patch_of(layer->x, layer->y, image->width, image->height));
+    const placed_cutting_t picture = layout_image_layer(&plan->art->shelf, layer);
+    if (picture.cutting.image != NULL) {
+        paint_repeated(plan, layer, art_stamp(picture.cutting), picture.patch);
     }
 }
 
 void plan_draw_backdrop(plan_t *plan) {
-    const level_settings_t *map = &plan->level->attributes;
-    const image_t *image = art_picture(plan->art, map, "background_image", plan->level->place);
-    if (image == NULL) {
-        return;
+    level_layer_t layer;
+    const placed_cutting_t picture = layout_backdrop(&plan->art->shelf, &layer);
+    if (picture.cutting.image != NULL) {
+        paint_repeated(plan, &layer, art_stamp(picture.cutting), picture.patch);
     }
-    const bool repeats = attribute_number(map, "background_repeat", 0) != 0;
-    const level_layer_t layer = {.flags = repeats ? KILN_LAYER_REPEAT_X | KILN_LAYER_REPEAT_Y : 0,
-                                 .opacity = 1};
-    const double left = floor(attribute_item(map, "background_crop", 0, 0));
-    const double top = floor(attribute_item(map, "background_crop", 1, 0));
-    const double width =
-        fmin(attribute_item(map, "background_crop", 2, INFINITY), image->width - left);
-    const double height =
-        fmin(attribute_item(map, "background_crop", 3, INFINITY), image->height - top);
-    paint_repeated(plan, &layer, art_cut(image, left, top, width, height),
-                   patch_of(attribute_item(map, "background_position", 0, 0),
-                            attribute_item(map, "background_position", 1, 0),
-                            width * attribute_item(map, "background_scale", 0, 1),
-                            height * attribute_item(map, "background_scale", 1, 1)));
 }

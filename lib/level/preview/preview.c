@@ -76,7 +76,8 @@ bool level_preview(job_t *job, const level_t *level, const level_options_t *comp
     if (options->picture_path == NULL) {
         return true;
     }
-    art_t art = art_new(job, level, compiled_with->root);
+    art_t art;
+    art_start(&art, job, level, compiled_with->root);
     image_t picture;
     const bool drawn =
         options->view.given

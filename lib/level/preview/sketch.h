@@ -5,16 +5,7 @@
 #define LEVEL_PREVIEW_SKETCH_H
 
 #include "image/image.h"
-#include "kiln_camera.h"
-
-typedef struct spot {
-    double x, y;
-} spot_t;
-
-/* A parallelogram: where a rectangle's top-left corner goes, and its top and left edges. */
-typedef struct patch {
-    spot_t corner, across, down;
-} patch_t;
+#include "level/scenery/patch.h"
 
 /* Part of a picture, or where `image` is NULL one colour. */
 typedef struct stamp {
@@ -37,20 +28,6 @@ rgba_t sketch_colour(uint32_t packed);
 
 rgba_t sketch_tinted(rgba_t colour, rgba_t tint);
 rgba_t sketch_faded(rgba_t colour, double opacity);
-
-/* The nearest, from any number of degrees. */
-kiln_angle sketch_angle(double degrees);
-
-patch_t patch_of(double x, double y, double width, double height);
-
-/* The point that far across and down it, each from 0 to 1. */
-spot_t patch_spot(patch_t patch, double across, double down);
-
-/* So that a stamp on it is flipped by KILN_FLIP_X, _Y and _DIAGONAL. */
-patch_t patch_flipped(patch_t patch, uint32_t flips);
-
-/* Clockwise. */
-patch_t patch_turned(patch_t patch, spot_t pivot, double degrees);
 
 void sketch_stamp(sketch_t *sketch, const stamp_t *stamp, patch_t patch);
 void sketch_fill(sketch_t *sketch, rgba_t colour, patch_t patch);
