@@ -4,6 +4,6 @@
 
 #include "common/tool.h"
 
-extern const tool_t build_command;
+extern const tool_t build_command, show_command;
 
 #endif

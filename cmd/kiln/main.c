@@ -4,6 +4,7 @@
 int main(int argc, char **argv) {
     static const tool_t *const commands[] = {
         &build_command,
+        &show_command,
         NULL,
     };
     static const suite_t suite = {
