@@ -1,5 +1,8 @@
 #include "image/resample.h"
 
+#include <assert.h>
+#include <string.h>
+
 /* The old cells that make one new cell of a row or column. They wrap round at its end. */
 typedef struct taps {
     uint32_t first, count;
@@ -24,55 +27,110 @@ static taps_t taps_for(uint32_t cell, uint32_t from, uint32_t to) {
     return (taps_t){first, last - first + 1, (first + 1) * to - start, to, end - last * to, from};
 }
 
-static uint16_t weigh(const taps_t *taps, const uint16_t *line, size_t step, uint32_t length) {
+static uint16_t weigh(const taps_t *taps, const uint16_t *line, uint32_t length) {
     const uint32_t last = taps->first + taps->count - 1;
-    uint32_t sum = taps->first_weight * line[taps->first * step] +
-                   taps->last_weight * line[(last < length ? last : 0) * step];
+    uint32_t sum =
+        taps->first_weight * line[taps->first] + taps->last_weight * line[last < length ? last : 0];
     for (uint32_t cell = taps->first + 1; cell < last; cell++) {
-        sum += taps->inner_weight * line[cell * step];
+        sum += taps->inner_weight * line[cell];
     }
     return (uint16_t)((sum + taps->total / 2) / taps->total);
 }
 
-static level_plane_t resample_across(arena_t *arena, level_plane_t plane, uint32_t width) {
-    if (width == plane.width) {
-        return plane;
-    }
-    uint16_t *levels = ARENA_NEW(arena, uint16_t, (size_t)width * plane.height);
-    taps_t *taps = ARENA_NEW(arena, taps_t, width);
+/* Scales one plane a row at a time, so that no plane lies between the old and the new. The passes
+ * go in the order that makes the rows between them the shorter ones. */
+typedef struct scaler {
+    level_plane_t old;
+    const uint8_t *channel; /* of an image, in place of the old levels */
+    uint32_t width, height, between;
+    taps_t *columns;
+    uint16_t *widened, *mixed;
+    uint32_t *sums;
+    uint16_t *kept[2]; /* the last even and odd rows that were narrowed */
+    uint32_t kept_rows[2];
+} scaler_t;
+
+static scaler_t scaler_create(arena_t *arena, level_plane_t old, uint32_t width, uint32_t height) {
+    const uint32_t between = width < old.width ? width : old.width;
+    scaler_t scaler = {
+        .old = old,
+        .width = width,
+        .height = height,
+        .between = between,
+        .columns = ARENA_NEW(arena, taps_t, width),
+        .widened = ARENA_NEW(arena, uint16_t, old.width),
+        .mixed = ARENA_NEW(arena, uint16_t, between),
+        .sums = ARENA_NEW(arena, uint32_t, between),
+        .kept = {ARENA_NEW(arena, uint16_t, between), ARENA_NEW(arena, uint16_t, between)},
+        .kept_rows = {UINT32_MAX, UINT32_MAX}};
     for (uint32_t x = 0; x < width; x++) {
-        taps[x] = taps_for(x, plane.width, width);
+        scaler.columns[x] = taps_for(x, old.width, width);
     }
-    for (size_t y = 0; y < plane.height; y++) {
-        for (size_t x = 0; x < width; x++) {
-            levels[y * width + x] = weigh(&taps[x], plane.levels + y * plane.width, 1, plane.width);
-        }
-    }
-    return (level_plane_t){width, plane.height, levels};
+    return scaler;
 }
 
-static level_plane_t resample_down(arena_t *arena, level_plane_t plane, uint32_t height) {
-    if (height == plane.height) {
-        return plane;
+static void scale_across(const scaler_t *scaler, const uint16_t *line, uint16_t *out) {
+    for (size_t x = 0; x < scaler->width; x++) {
+        out[x] = weigh(&scaler->columns[x], line, scaler->old.width);
     }
-    uint16_t *levels = ARENA_NEW(arena, uint16_t, (size_t)plane.width * height);
-    for (uint32_t y = 0; y < height; y++) {
-        const taps_t taps = taps_for(y, plane.height, height);
-        uint16_t *row = levels + (size_t)y * plane.width;
-        for (size_t x = 0; x < plane.width; x++) {
-            row[x] = weigh(&taps, plane.levels + x, plane.width, plane.height);
-        }
+}
+
+static const uint16_t *old_row(const scaler_t *scaler, size_t y) {
+    const size_t width = scaler->old.width;
+    if (scaler->channel == NULL) {
+        return scaler->old.levels + y * width;
     }
-    return (level_plane_t){plane.width, height, levels};
+    for (size_t x = 0; x < width; x++) {
+        scaler->widened[x] = level_widen(scaler->channel[(y * width + x) * sizeof(rgba_t)]);
+    }
+    return scaler->widened;
+}
+
+static void add_row(scaler_t *scaler, uint32_t y, uint32_t weight) {
+    const bool narrows = scaler->width < scaler->old.width;
+    if (narrows && scaler->kept_rows[y % 2] != y) {
+        scale_across(scaler, old_row(scaler, y), scaler->kept[y % 2]);
+        scaler->kept_rows[y % 2] = y;
+    }
+    const uint16_t *line = narrows ? scaler->kept[y % 2] : old_row(scaler, y);
+    for (size_t x = 0; x < scaler->between; x++) {
+        scaler->sums[x] += weight * line[x];
+    }
+}
+
+static void scale_row(scaler_t *scaler, uint32_t y, uint16_t *out) {
+    const taps_t taps = taps_for(y, scaler->old.height, scaler->height);
+    assert(taps.total != 0);
+    const uint32_t last = taps.first + taps.count - 1;
+    memset(scaler->sums, 0, scaler->between * sizeof *scaler->sums);
+    add_row(scaler, taps.first, taps.first_weight);
+    for (uint32_t row = taps.first + 1; row < last; row++) {
+        add_row(scaler, row, taps.inner_weight);
+    }
+    if (taps.count > 1) {
+        add_row(scaler, last < scaler->old.height ? last : 0, taps.last_weight);
+    }
+    const bool widens = scaler->width > scaler->old.width;
+    uint16_t *mixed = widens ? scaler->mixed : out;
+    for (size_t x = 0; x < scaler->between; x++) {
+        mixed[x] = (uint16_t)((scaler->sums[x] + taps.total / 2) / taps.total);
+    }
+    if (widens) {
+        scale_across(scaler, mixed, out);
+    }
 }
 
 level_plane_t resample_levels(arena_t *arena, level_plane_t plane, uint32_t width,
                               uint32_t height) {
-    /* In this order, the plane between the two passes is never the largest of the three. */
-    if (width <= plane.width) {
-        return resample_down(arena, resample_across(arena, plane, width), height);
+    if (width == plane.width && height == plane.height) {
+        return plane;
     }
-    return resample_across(arena, resample_down(arena, plane, height), width);
+    uint16_t *levels = ARENA_NEW(arena, uint16_t, (size_t)width * height);
+    scaler_t scaler = scaler_create(arena, plane, width, height);
+    for (uint32_t y = 0; y < height; y++) {
+        scale_row(&scaler, y, levels + (size_t)y * width);
+    }
+    return (level_plane_t){width, height, levels};
 }
 
 image_t resample_colours(arena_t *arena, image_t image, uint32_t width, uint32_t height) {
@@ -80,19 +138,19 @@ image_t resample_colours(arena_t *arena, image_t image, uint32_t width, uint32_t
         return image;
     }
     const image_t result = image_new(arena, width, height);
+    uint16_t *levels = ARENA_NEW(arena, uint16_t, width);
     for (size_t channel = 0; channel < 3; channel++) {
-        const arena_mark_t mark = arena_mark(arena);
-        uint16_t *levels = ARENA_NEW(arena, uint16_t, image_area(&image));
-        for (size_t at = 0; at < image_area(&image); at++) {
-            levels[at] = level_widen(((const uint8_t *)&image.pixels[at])[channel]);
+        scaler_t scaler =
+            scaler_create(arena, (level_plane_t){image.width, image.height, NULL}, width, height);
+        scaler.channel = (const uint8_t *)image.pixels + channel;
+        for (uint32_t y = 0; y < height; y++) {
+            rgba_t *row = image_row(&result, y);
+            scale_row(&scaler, y, levels);
+            for (size_t x = 0; x < width; x++) {
+                ((uint8_t *)&row[x])[channel] = level_narrow(levels[x]);
+                row[x].a = 255;
+            }
         }
-        const level_plane_t plane = resample_levels(
-            arena, (level_plane_t){image.width, image.height, levels}, width, height);
-        for (size_t at = 0; at < image_area(&result); at++) {
-            ((uint8_t *)&result.pixels[at])[channel] = level_narrow(plane.levels[at]);
-            result.pixels[at].a = 255;
-        }
-        arena_release(arena, mark);
     }
     return result;
 }

@@ -17,21 +17,22 @@ typedef struct survey {
     size_t coloured_count;
 } survey_t;
 
+static bool is_coloured(rgba_t pixel) {
+    return abs(pixel.r - pixel.g) > GREY_TOLERANCE || abs(pixel.b - pixel.g) > GREY_TOLERANCE;
+}
+
 static uint16_t level_at(const picture_t *picture, size_t at, height_source_t source,
                          size_t *coloured_count) {
     if (source == HEIGHT_FROM_INDEX) {
         return level_widen(picture->indices[at]);
     }
-    if (picture->frames == NULL) {
+    if (picture->wide_levels != NULL) {
+        *coloured_count += picture->frames != NULL && is_coloured(picture->frames->pixels[at]);
         return picture->wide_levels[at];
     }
     const rgba_t pixel = picture->frames->pixels[at];
-    *coloured_count +=
-        abs(pixel.r - pixel.g) > GREY_TOLERANCE || abs(pixel.b - pixel.g) > GREY_TOLERANCE;
-    return picture->wide_levels != NULL
-               ? picture->wide_levels[at]
-               : picture_brightness(level_widen(pixel.r), level_widen(pixel.g),
-                                    level_widen(pixel.b));
+    *coloured_count += is_coloured(pixel);
+    return picture_brightness(level_widen(pixel.r), level_widen(pixel.g), level_widen(pixel.b));
 }
 
 static survey_t survey_map(arena_t *arena, const terrain_map_t *map, height_source_t source) {

@@ -15,6 +15,7 @@ typedef struct terrain_map {
 
 /* Raw heights. Measuring gives the map's picture a size; `colours` is the colour map's. */
 bool terrain_is_raw(const terrain_options_t *options, bytes_t file);
+size_t terrain_most_height_bytes(const terrain_options_t *options);
 bool terrain_measure_raw(job_t *job, const terrain_options_t *options, size_t bytes,
                          extent_t colours, terrain_map_t *map);
 bool terrain_decode_raw(job_t *job, const terrain_options_t *options, bytes_t file,

@@ -110,7 +110,8 @@ static bool measure_map(job_t *job, const terrain_options_t *options, const pict
                         terrain_map_t *map) {
     const arena_mark_t mark = arena_mark(&job->arena);
     bytes_t file;
-    if (!job_read(job, map->path, NOWHERE, PICTURE_MOST_BYTES, &file)) {
+    const size_t limit = colours != NULL ? terrain_most_height_bytes(options) : PICTURE_MOST_BYTES;
+    if (!job_read(job, map->path, NOWHERE, limit, &file)) {
         return false;
     }
     map->is_raw = colours != NULL && terrain_is_raw(options, file);

@@ -51,8 +51,8 @@ static bytes_t joined_parts(const reading_t *reading, png_span_t span) {
     }
     uint8_t *joined =
         reading->owns_file ? (uint8_t *)first.data : ARENA_NEW(reading->scratch, uint8_t, size);
-    for (size_t at = 0; at < size;) {
-        const bytes_t part = next_part(&span);
+    size_t at = 0;
+    for (bytes_t part = next_part(&span); part.size != 0; part = next_part(&span)) {
         memmove(joined + at, part.data, part.size);
         at += part.size;
     }
