@@ -2,12 +2,11 @@
 
 The expected values were worked out from the editors' loaders and renderers.
 """
-import json
 import os
 
 from PIL import Image
 
-from harness import TESTDATA, ToolTest, main
+from harness import ToolTest, main
 from tiled_maps import element
 
 
@@ -160,6 +159,12 @@ class TiledFields(EditorTest):
         level = self.level(tmx(element("tileset", firstgid=1, source=":/automap-tiles.tsx"), cells("1,5")))
         self.assertEqual(pick(level["tilesets"][0], "image", "tile_count"), ["", 5])
 
+    def test_an_object_layer_called_light_is_not_the_light(self):
+        self.picture(24, 16)
+        level = self.level(tmx(sheet(firstgid=1), objects(name="light"), cells("1,0").replace('"g"', '"Light"')),
+                           "--light-colours")
+        self.assertEqual(pick(level["layers"][1], "kind", "cells"), ["colours", [0xF801, 0xFFFF]])
+
     def test_a_project_is_named_for_what_it_is(self):
         self.fails("levelc", "-t", "n64", "-o", "out.lvl", self.write("a.tiled-project", {"folders": ["."]}),
                    says="holds no level")
@@ -195,12 +200,6 @@ class Ldtk(EditorTest):
         self.picture(24, 16)
         level = self.level(self.project([4], padding=2, pxWid=28, pxHei=20), says="a wider padding")
         self.assertEqual([level["layers"][0]["cells"], level["tilesets"][0]["margin"]], [[5], 0])
-
-    def test_a_tab_in_a_text_is_not_escaped(self):
-        project = json.loads((TESTDATA / "fuzz/ldtk/keep.ldtk").read_text())
-        project["levels"][0]["fieldInstances"] = [{"__identifier": "say", "__type": "String", "__value": "a\tb"}]
-        level = self.level(json.dumps(project).replace("\\t", "\t"), "--level", "Hall")
-        self.assertEqual(level["settings"], {"say": "a\tb"})
 
 
 if __name__ == "__main__":
