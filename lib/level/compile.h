@@ -19,7 +19,7 @@ typedef struct level_options {
     const schema_t
         *schema;        /* may be NULL; for the classic layout it passed schema_check_classic() */
     const char *wanted; /* the one level to take from the file; NULL for all */
-    const char *root;   /* as for sheet_find() */
+    const char *root;   /* as for sheet_look_for() */
     bool light_colours;
 } level_options_t;
 

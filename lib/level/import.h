@@ -11,7 +11,7 @@ typedef struct level_source {
     bytes_t text;       /* decoded to UTF-8, with a NUL after it */
     const json_t *json; /* the parsed text if it starts as a JSON object does; else NULL */
     const char *wanted; /* what --level names, or NULL; an importer may leave the others unread */
-    const char *root;   /* as for sheet_find() */
+    const char *root;   /* as for sheet_look_for() */
 } level_source_t;
 
 typedef struct level_importer {

@@ -7,7 +7,8 @@
 
 #include "level/model.h"
 
-/* Turns the cells of that layer, if there is one, into opaque RGBA5551. `root` is sheet_find()'s.
+/* Turns the cells of that layer, if there is one, into opaque RGBA5551. `root` is
+ * sheet_look_for()'s.
  */
 bool light_to_colours(job_t *job, level_t *level, const char *root);
 

@@ -80,11 +80,6 @@ static const char *run_search(search_t *search, const level_t *level,
     return found;
 }
 
-const char *sheet_find(arena_t *arena, const level_t *level, const level_tileset_t *tileset,
-                       const char *root) {
-    return run_search(&(search_t){.arena = arena, .image = tileset->image}, level, tileset, root);
-}
-
 const char *sheet_look_for(job_t *job, const level_t *level, const level_tileset_t *tileset,
                            const char *root) {
     search_t search = {.arena = &job->arena, .image = tileset->image};

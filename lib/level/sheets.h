@@ -11,12 +11,8 @@
 #include "level/model.h"
 
 /* The path of the tileset's picture, or NULL if it has none or it cannot be found. `root` may be
- * NULL. It reads nothing and reports nothing. */
-const char *sheet_find(arena_t *arena, const level_t *level, const level_tileset_t *tileset,
-                       const char *root);
-
-/* The same, and records where it looked in vain, so that the sheet's coming builds the level again.
- */
+ * NULL. It reads nothing and reports nothing, but records where it looked in vain, so that the
+ * sheet's coming builds the level again. */
 const char *sheet_look_for(job_t *job, const level_t *level, const level_tileset_t *tileset,
                            const char *root);
 

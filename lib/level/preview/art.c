@@ -67,7 +67,7 @@ static const image_t *find_picture(void *context, const level_tileset_t *named) 
     art_t *art = context;
     arena_t *arena = &art->job->arena;
     const uint32_t key = attribute_colour(&named->attributes, "transparent_colour", 0);
-    const char *path = sheet_find(arena, art->level, named, art->root);
+    const char *path = sheet_look_for(art->job, art->level, named, art->root);
     const char *identity = text_format(arena, "%x %s", key, path != NULL ? path : named->image);
     const size_t index = map_add(arena, &art->picture_indices, identity, art->pictures.count);
     if (index < art->pictures.count) {

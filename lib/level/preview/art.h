@@ -11,7 +11,7 @@
 typedef struct art {
     job_t *job;
     const level_t *level;
-    const char *root; /* as for sheet_find() */
+    const char *root; /* as for sheet_look_for() */
     shelf_t shelf;
     bool *are_too_small;    /* by tileset: whether that has been said */
     LIST(stamp_t) pictures; /* only their images count */

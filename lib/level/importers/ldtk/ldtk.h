@@ -26,7 +26,7 @@ typedef struct ldtk {
     job_t *job;
     arena_t *arena;
     const char *folder; /* the project's */
-    const char *root;   /* as for sheet_find() */
+    const char *root;   /* as for sheet_look_for() */
     ldtk_index_t layer_definitions, entity_definitions, tileset_definitions;
     ldtk_tileset_t *tilesets; /* one for each definition */
     map_t level_positions;    /* by iid, and by uid as old projects have it */

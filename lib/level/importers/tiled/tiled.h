@@ -85,7 +85,7 @@ typedef struct tiled {
     arena_t *arena;
     level_t *level;
     const char *map_folder;
-    const char *root; /* as for sheet_find() */
+    const char *root; /* as for sheet_look_for() */
     bool is_xml;      /* the map */
     tiled_grid_t grid;
     LIST(tiled_tileset_t *) tilesets; /* by rising first tile */
