@@ -98,8 +98,14 @@ static bool upload_key(const kiln_scene *scene, uint32_t texture, uint32_t index
     return kiln_key_pack(&call, key);
 }
 
-kiln_status kiln_draw_add(kiln_draw_list *list, const kiln_scene *scene, uint32_t sheet,
-                          uint32_t index, const kiln_quad *quad) {
+static void append(kiln_draw_list *list, uint32_t at, const kiln_quad *quad) {
+    const uint32_t low = (uint32_t)list->keys[at];
+    list->batches[(low >> BATCH_SHIFT) % KILN_MAX_BATCHES].quads[low % KILN_BATCH_QUADS] = *quad;
+}
+
+/* Gives the index of the key that took the quad. */
+static kiln_status add(kiln_draw_list *list, const kiln_scene *scene, uint32_t sheet,
+                       uint32_t index, const kiln_quad *quad, uint32_t *key) {
     kiln_key upload = 0;
     if (!upload_key(scene, sheet, index, &upload)) {
         return KILN_UNSUPPORTED;
@@ -114,10 +120,24 @@ kiln_status kiln_draw_add(kiln_draw_list *list, const kiln_scene *scene, uint32_
         return KILN_NO_ROOM;
     }
     *recent = (uint16_t)at;
-    const kiln_call call = kiln_key_unpack(list->keys[at]);
-    list->batches[call.batch].quads[call.length - 1] = *quad;
+    append(list, at, quad);
+    *key = at;
     return KILN_OK;
 }
+
+kiln_status kiln_draw_add(kiln_draw_list *list, const kiln_scene *scene, uint32_t sheet,
+                          uint32_t index, const kiln_quad *quad) {
+    uint32_t key = 0;
+    return add(list, scene, sheet, index, quad, &key);
+}
+
+#define KNOWN_TILES 8
+
+/* Where a plane's tile last went. Most quads go there too, without a search for sheet and key. */
+typedef struct known_tile {
+    uint16_t tile; /* 0 for none */
+    uint16_t key;
+} known_tile;
 
 typedef struct gathering {
     kiln_draw_list *list;
@@ -125,37 +145,70 @@ typedef struct gathering {
     const kiln_visibility *visibility;
     const kiln_camera *camera;
     kiln_status status;
+    known_tile known[KILN_PLANE_COUNT][KNOWN_TILES];
 } gathering;
 
-static void gather_face(gathering *frame, int32_t x, int32_t y, kiln_face face) {
+static void gather_anew(gathering *frame, kiln_plane_id plane, const kiln_quad *quad,
+                        known_tile *known) {
     const kiln_scene *scene = frame->scene;
-    kiln_quad quad;
-    if (!kiln_scene_quad(scene, x, y, face, &quad)) {
-        return;
-    }
     uint32_t index = 0;
-    const kiln_sheet *sheet = kiln_scene_sheet(scene, kiln_face_plane(face), quad.tile, &index);
+    uint32_t key = 0;
+    const kiln_sheet *sheet = kiln_scene_sheet(scene, plane, quad->tile, &index);
     kiln_status status = KILN_CORRUPT;
     if (sheet != NULL) {
-        status = kiln_draw_add(frame->list, scene, (uint32_t)(sheet - scene->sheets), index, &quad);
+        status = add(frame->list, scene, (uint32_t)(sheet - scene->sheets), index, quad, &key);
     }
+    *known = (known_tile){status == KILN_OK ? quad->tile : (uint16_t)0, (uint16_t)key};
     frame->status = frame->status != KILN_OK ? frame->status : status;
 }
 
-static void gather_cell(gathering *frame, int32_t x, int32_t y) {
-    kiln_face faces[2] = {KILN_FACE_FLOOR, KILN_FACE_CEILING};
-    uint32_t count = 2;
-    if (!kiln_is_open(frame->scene, frame->camera, x, y)) {
-        count = kiln_sides_seen(frame->scene, frame->visibility, frame->camera, x, y, faces);
+static inline void gather(gathering *frame, kiln_plane_id plane, const kiln_quad *quad) {
+    known_tile *known = &frame->known[plane][quad->tile % KNOWN_TILES];
+    kiln_key *key = &frame->list->keys[known->key];
+    if (known->tile == quad->tile && *key % KILN_BATCH_QUADS != KILN_BATCH_QUADS - 1) {
+        ++*key;
+        append(frame->list, known->key, quad);
+    } else {
+        gather_anew(frame, plane, quad, known);
     }
+}
+
+/* As kiln_scene_quad() would give it, but with the light that floor and ceiling share. */
+static inline void gather_flat(gathering *frame, kiln_plane_id plane, kiln_quad *quad) {
+    const kiln_scene *scene = frame->scene;
+    quad->tile = kiln_scene_cell(scene, plane, quad->x, quad->y);
+    if (quad->tile != 0) {
+        quad->face = plane == KILN_PLANE_FLOOR ? KILN_FACE_FLOOR : KILN_FACE_CEILING;
+        quad->flips = scene->planes[plane].flips != NULL
+                          ? kiln_scene_flips(scene, plane, quad->x, quad->y)
+                          : (uint8_t)0;
+        gather(frame, plane, quad);
+    }
+}
+
+static void gather_cell(gathering *frame, int32_t x, int32_t y) {
+    const kiln_scene *scene = frame->scene;
+    kiln_quad quad;
+    if (kiln_is_open(scene, frame->camera, x, y)) {
+        quad.x = (uint16_t)x;
+        quad.y = (uint16_t)y;
+        quad.light = kiln_scene_light(scene, x, y);
+        gather_flat(frame, KILN_PLANE_FLOOR, &quad);
+        gather_flat(frame, KILN_PLANE_CEILING, &quad);
+        return;
+    }
+    kiln_face sides[2];
+    const uint32_t count = kiln_sides_seen(scene, frame->visibility, frame->camera, x, y, sides);
     for (uint32_t i = 0; i < count; i++) {
-        gather_face(frame, x, y, faces[i]);
+        if (kiln_scene_quad(scene, x, y, sides[i], &quad)) {
+            gather(frame, KILN_PLANE_WALLS, &quad);
+        }
     }
 }
 
 kiln_status kiln_draw_scene(kiln_draw_list *list, const kiln_scene *scene,
                             const kiln_visibility *visibility, const kiln_camera *camera) {
-    gathering frame = {list, scene, visibility, camera, KILN_OK};
+    gathering frame = {list, scene, visibility, camera, KILN_OK, {{{0, 0}}}};
     list->count = 0;
     for (uint32_t y = visibility->top; y < visibility->bottom; y++) {
         const uint32_t *row = visibility->bits + (size_t)y * visibility->row_words;
