@@ -21,7 +21,7 @@ kiln_ports := $(sort $(KILN_PORTS) $(foreach port,$(KILN_PORTS),$(kiln_with_$(po
 $(foreach port,$(kiln_ports),$(if $(wildcard $(kiln_ports_root)/$(port)/*.c),,\
   $(error KILN_PORTS names $(port), which is none of Kiln's ports)))
 
-kiln_source_folders := $(addprefix $(kiln_ports_root)/,../runtime ../view $(kiln_ports))
+kiln_source_folders := $(addprefix $(kiln_ports_root)/,../runtime ../runtime/bundle ../view ../view/flat $(kiln_ports))
 KILN_SOURCES := $(wildcard $(addsuffix /*.c,$(kiln_source_folders)))
 KILN_INCLUDES := $(addprefix -I$(kiln_ports_root)/,$(kiln_header_folders) $(kiln_ports))
 KILN_OBJECTS := $(addprefix $(KILN_OBJECT_DIR)/,$(notdir $(KILN_SOURCES:.c=.o)))

@@ -24,6 +24,35 @@ kiln_sheet kiln_sheet_of(const kiln_texture *texture) {
     return sheet;
 }
 
+static kiln_fixed or_a_cell(kiln_fixed size) {
+    return size != 0 ? size : KILN_ONE;
+}
+
+/* Of a row or column of so many. */
+static int32_t cell_near(int64_t coordinate, uint32_t cells) {
+    const int64_t cell = coordinate > 0 ? coordinate / KILN_ONE : 0;
+    return (int32_t)(cell < cells ? cell : cells);
+}
+
+bool kiln_billboard_may_show(const kiln_billboard *billboard, const kiln_visibility *visibility) {
+    /* One that is taller than the walls may show over them. */
+    if ((int64_t)billboard->lift + or_a_cell(billboard->height) > KILN_ONE && visibility->sky) {
+        return true;
+    }
+    const int64_t radius = or_a_cell(billboard->width) / 2;
+    const int32_t left = cell_near(billboard->x - radius, visibility->width);
+    const int32_t right = cell_near(billboard->x + radius, visibility->width);
+    const int32_t bottom = cell_near(billboard->y + radius, visibility->height);
+    for (int32_t y = cell_near(billboard->y - radius, visibility->height); y <= bottom; y++) {
+        for (int32_t x = left; x <= right; x++) {
+            if (kiln_visible(visibility, x, y)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static int64_t along(const kiln_billboard *billboard, kiln_fixed x, kiln_fixed y) {
     return (int64_t)billboard->x * x + (int64_t)billboard->y * y;
 }
@@ -98,8 +127,8 @@ static int16_t nearest_unit(kiln_fixed cells) {
 
 bool kiln_lens_billboard(const kiln_lens *lens, const kiln_billboard *billboard,
                          kiln_vertex corners[4]) {
-    const kiln_fixed width = billboard->width != 0 ? billboard->width : KILN_ONE;
-    const kiln_fixed height = billboard->height != 0 ? billboard->height : KILN_ONE;
+    const kiln_fixed width = or_a_cell(billboard->width);
+    const kiln_fixed height = or_a_cell(billboard->height);
     if (!kiln_lens_holds(lens, kiln_whole(billboard->x), kiln_whole(billboard->y)) ||
         (uint32_t)width > MOST_REACH || (uint32_t)height > MOST_REACH ||
         (uint32_t)billboard->lift + MOST_REACH > 2 * MOST_REACH) {

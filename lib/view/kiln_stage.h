@@ -32,6 +32,9 @@ typedef struct kiln_billboard {
     kiln_fixed width, height; /* in cells; 0 is KILN_ONE */
 } kiln_billboard;
 
+/* False if the last kiln_look saw no cell that it can reach into, so that it can be left out. */
+bool kiln_billboard_may_show(const kiln_billboard *billboard, const kiln_visibility *visibility);
+
 /* Puts the farthest first, so that they blend rightly. Those equally far keep their order. */
 void kiln_billboards_sort(kiln_billboard *billboards, uint32_t count, const kiln_camera *camera);
 

@@ -107,8 +107,8 @@ class N64(Console):
         roms = folder / "roms/n64"
         roms.mkdir(parents=True, exist_ok=True)
         points = [round(2**20 / (64 + i)) for i in range(65)]  # the reciprocals that perspective needs
-        (roms / "normpnt.rom").write_bytes(struct.pack("<64H", *points[:64]))
-        (roms / "normslp.rom").write_bytes(struct.pack("<64H", *(a - b for a, b in zip(points, points[1:]))))
+        (roms / "normpnt.rom").write_bytes(struct.pack(">64H", *points[:64]))
+        (roms / "normslp.rom").write_bytes(struct.pack(">64H", *(a - b for a, b in zip(points, points[1:]))))
         run("mips-linux-gnu-gcc", *self.flags, "-fno-pic", "-c", HERE / "n64/pif.S", folder=folder)
         run("mips-linux-gnu-objcopy", "-O", "binary", "-j", ".text", "pif.o", roms / "pifdata.bin", folder=folder)
         return started(self.program, "n64", "-noreadconfig", "-rompath", "roms", "-cart", rom,

@@ -63,6 +63,17 @@ void kiln_rdpq_write_back(const kiln_texture *texture);
 kiln_status kiln_rdpq_upload(rdpq_tile_t descriptor, const kiln_texture *texture, uint32_t tile,
                              const rdpq_texparms_t *parms);
 
+/* What a series of uploads has left in TMEM. Zero it whenever anything else has been loaded. */
+typedef struct kiln_rdpq_series {
+    const kiln_texture *texture;
+    uint32_t tile;
+} kiln_rdpq_series;
+
+/* As kiln_rdpq_upload() to TILE0, but sends only what differs from the upload before. The palettes
+ * of a CI4 sheet are loaded once, into their banks. */
+kiln_status kiln_rdpq_upload_next(kiln_rdpq_series *series, const kiln_texture *texture,
+                                  uint32_t tile);
+
 /* Uploads to TILE0, and sets alpha compare so that transparent texels are left out. The RDP does
  * that wrongly in two-cycle mode, so with mipmaps it is turned off: use a blender. */
 kiln_status kiln_rdpq_bind(const kiln_texture *texture, uint32_t tile,

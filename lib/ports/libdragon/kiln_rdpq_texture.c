@@ -8,6 +8,8 @@
 #define MOST_TEXELS 1024
 #define MOST_SHIFT 10
 
+static const rdpq_texparms_t plain;
+
 static kiln_status check(const kiln_texture *texture, uint32_t tile) {
     if (tile >= texture->tile_count) {
         return KILN_MISSING;
@@ -31,26 +33,36 @@ surface_t kiln_rdpq_surface(const kiln_texture *texture, uint32_t tile, uint32_t
                         (uint16_t)mip->height, (uint16_t)mip->row_bytes);
 }
 
-static void upload_palette(const kiln_texture *texture, uint32_t tile, uint32_t bank) {
+static void set_palette_mode(const kiln_texture *texture) {
     rdpq_mode_tlut(texture->palettes != NULL ? TLUT_RGBA16 : TLUT_NONE);
+}
+
+static void upload_palette(const kiln_texture *texture, uint32_t tile, uint32_t bank) {
+    set_palette_mode(texture);
     if (texture->palettes != NULL) {
         rdpq_tex_upload_tlut((uint16_t *)kiln_palette(texture, tile), (int)bank * 16,
                              texture->format == KILN_N64_CI4 ? 16 : 256);
     }
 }
 
-static void load_level(const kiln_texture *texture, uint32_t tile, uint32_t level, int32_t tmem) {
+static tex_format_t loading_format(const kiln_texture *texture) {
+    return texture->format == KILN_N64_RGBA32 ? FMT_RGBA32 : FMT_RGBA16;
+}
+
+static void set_loader(const kiln_texture *texture, uint32_t level, int32_t tmem) {
     const kiln_mip *mip = &texture->levels[level];
-    const tex_format_t format = texture->format == KILN_N64_RGBA32 ? FMT_RGBA32 : FMT_RGBA16;
+    rdpq_set_tile(LOADER, loading_format(texture), tmem + (int32_t)mip->n64_tmem * 8,
+                  mip->n64_block != 0 ? 0 : (uint16_t)(mip->n64_line * 8), NULL);
+}
+
+static void load_level(const kiln_texture *texture, uint32_t tile, uint32_t level) {
+    const kiln_mip *mip = &texture->levels[level];
     const uint16_t width = (uint16_t)kiln_n64_load_width(texture, mip);
-    const int32_t address = tmem + (int32_t)mip->n64_tmem * 8;
-    rdpq_set_texture_image_raw(0, PhysicalAddr(kiln_texels(texture, tile, level)), format, width,
-                               (uint16_t)mip->height);
+    rdpq_set_texture_image_raw(0, PhysicalAddr(kiln_texels(texture, tile, level)),
+                               loading_format(texture), width, (uint16_t)mip->height);
     if (mip->n64_block != 0) {
-        rdpq_set_tile(LOADER, format, address, 0, NULL);
         rdpq_load_block_fx(LOADER, 0, 0, (uint16_t)mip->n64_block, (uint16_t)mip->n64_dxt);
     } else {
-        rdpq_set_tile(LOADER, format, address, (uint16_t)(mip->n64_line * 8), NULL);
         rdpq_load_tile(LOADER, 0, 0, width, (uint16_t)mip->height);
     }
 }
@@ -111,9 +123,29 @@ static bool can_repeat(uint32_t texels, float repeats) {
     return repeats <= 1 || (texels & (texels - 1)) == 0;
 }
 
+/* As many as have a descriptor. */
+static uint32_t levels_from(rdpq_tile_t descriptor, const kiln_texture *texture) {
+    const uint32_t descriptors = DESCRIPTORS - descriptor;
+    return texture->level_count < descriptors ? texture->level_count : descriptors;
+}
+
+static void upload_texels(rdpq_tile_t descriptor, const kiln_texture *texture, uint32_t tile,
+                          const rdpq_texparms_t *parms) {
+    const uint32_t levels = levels_from(descriptor, texture);
+    for (uint32_t level = 0; level < levels; level++) {
+        set_loader(texture, level, parms->tmem_addr);
+        load_level(texture, tile, level);
+    }
+    /* After the loads, since the last level may have the loader's descriptor. */
+    for (uint32_t level = 0; level < levels; level++) {
+        describe_level((rdpq_tile_t)(descriptor + level), texture, level,
+                       kiln_n64_bank(texture, tile), parms);
+    }
+    rdpq_mode_mipmap(levels > 1 ? MIPMAP_INTERPOLATE : MIPMAP_NONE, (int)levels);
+}
+
 kiln_status kiln_rdpq_upload(rdpq_tile_t descriptor, const kiln_texture *texture, uint32_t tile,
                              const rdpq_texparms_t *parms) {
-    static const rdpq_texparms_t plain;
     parms = parms != NULL ? parms : &plain;
     const kiln_status status = check(texture, tile);
     if (status != KILN_OK) {
@@ -123,21 +155,39 @@ kiln_status kiln_rdpq_upload(rdpq_tile_t descriptor, const kiln_texture *texture
         !can_repeat(texture->height, parms->t.repeats)) {
         return KILN_UNSUPPORTED;
     }
-    const uint32_t descriptors = DESCRIPTORS - descriptor;
-    const uint32_t levels = texture->level_count < descriptors ? texture->level_count : descriptors;
-    if (!fits_tmem(texture, levels, parms->tmem_addr)) {
+    if (!fits_tmem(texture, levels_from(descriptor, texture), parms->tmem_addr)) {
         return KILN_NO_ROOM;
     }
-    const uint32_t bank = kiln_n64_bank(texture, tile);
-    upload_palette(texture, tile, bank);
-    for (uint32_t level = 0; level < levels; level++) {
-        load_level(texture, tile, level, parms->tmem_addr);
+    upload_palette(texture, tile, kiln_n64_bank(texture, tile));
+    upload_texels(descriptor, texture, tile, parms);
+    return KILN_OK;
+}
+
+kiln_status kiln_rdpq_upload_next(kiln_rdpq_series *series, const kiln_texture *texture,
+                                  uint32_t tile) {
+    const kiln_status status = check(texture, tile);
+    if (status != KILN_OK || (series->texture == texture && series->tile == tile)) {
+        return status;
     }
-    /* After the loads, since the last level may have the loader's descriptor. */
-    for (uint32_t level = 0; level < levels; level++) {
-        describe_level((rdpq_tile_t)(descriptor + level), texture, level, bank, parms);
+    const kiln_n64_tlut tlut = kiln_n64_tlut_of(texture, tile);
+    if (series->texture == texture && texture->level_count == 1 &&
+        kiln_n64_tlut_of(texture, series->tile).entries == tlut.entries) {
+        const uint32_t bank = kiln_n64_bank(texture, tile);
+        load_level(texture, tile, 0);
+        if (bank != kiln_n64_bank(texture, series->tile)) {
+            describe_level(TILE0, texture, 0, bank, &plain);
+        }
+    } else {
+        if (!fits_tmem(texture, levels_from(TILE0, texture), 0)) {
+            return KILN_NO_ROOM;
+        }
+        set_palette_mode(texture);
+        if (tlut.entries != NULL) {
+            rdpq_tex_upload_tlut((uint16_t *)tlut.entries, 0, (int)tlut.count);
+        }
+        upload_texels(TILE0, texture, tile, &plain);
     }
-    rdpq_mode_mipmap(levels > 1 ? MIPMAP_INTERPOLATE : MIPMAP_NONE, (int)levels);
+    *series = (kiln_rdpq_series){texture, tile};
     return KILN_OK;
 }
 

@@ -15,8 +15,40 @@ static float real(kiln_fixed value) {
     return (float)value / KILN_ONE;
 }
 
+/* A position with no normal, as a pair of vertices holds it. */
+static uint64_t place_of(int32_t x, int32_t y, int32_t z) {
+    return (uint64_t)(uint16_t)x << 48 | (uint64_t)(uint16_t)y << 32 | (uint64_t)(uint16_t)z << 16;
+}
+
+/* Where the indices for so many quads start: after those for every smaller number. */
+static size_t strip_start(uint32_t quads) {
+    return (size_t)quads * (quads - 1) / 2 * 4;
+}
+
+#define STRIP_BYTES (strip_start(KILN_BATCH_QUADS + 1) * sizeof(int16_t))
+
+/* A command for each triangle would overflow rspq's queue, and the CPU would wait for the RSP. */
+static void make_strips(int16_t *strips) {
+    for (uint32_t quads = 1; quads <= KILN_BATCH_QUADS; quads++) {
+        int16_t *indices = strips + strip_start(quads);
+        for (int32_t first = 0; first < (int32_t)quads * 4; first += 4) {
+            indices[first] = (int16_t)(first + 1);
+            indices[first + 1] = (int16_t)(first + 2);
+            indices[first + 2] = (int16_t)first;
+            indices[first + 3] = (int16_t)(first + 3);
+        }
+        t3d_indexbuffer_convert(indices, (int)quads * 4);
+        /* Versions of Tiny3D differ in how a new strip is marked before converting, but not after.
+         */
+        for (uint32_t first = 4; first < quads * 4; first += 4) {
+            indices[first] |= INT16_MIN;
+        }
+    }
+}
+
 size_t kiln_t3d_bytes(uint32_t quads) {
-    return 2 * ((size_t)quads + KILN_BATCH_QUADS) * PAIRS_A_QUAD * sizeof(T3DVertPacked);
+    return STRIP_BYTES +
+           2 * ((size_t)quads + KILN_BATCH_QUADS) * PAIRS_A_QUAD * sizeof(T3DVertPacked);
 }
 
 kiln_status kiln_t3d_init(kiln_t3d *port, void *memory, size_t size) {
@@ -27,11 +59,19 @@ kiln_status kiln_t3d_init(kiln_t3d *port, void *memory, size_t size) {
     if ((uintptr_t)memory % CACHE_LINE != 0) {
         return KILN_MISALIGNED;
     }
-    port->quad_room = size / 2 / PAIRS_A_QUAD / sizeof(T3DVertPacked);
-    port->frames[0].vertices = memory;
+    size -= size % CACHE_LINE;
+    data_cache_hit_writeback_invalidate(memory, size);
+    port->strips = UncachedAddr(memory);
+    make_strips(port->strips);
+    port->quad_room = (size - STRIP_BYTES) / 2 / PAIRS_A_QUAD / sizeof(T3DVertPacked);
+    port->frames[0].vertices = (void *)((uint8_t *)port->strips + STRIP_BYTES);
     port->frames[1].vertices = port->frames[0].vertices + port->quad_room * PAIRS_A_QUAD;
     for (uint8_t face = 0; face <= KILN_FACE_SPRITE; face++) {
-        kiln_lens_quad(&port->lens, &(kiln_quad){.face = face}, port->faces[face]);
+        kiln_vertex corners[4];
+        kiln_lens_quad(&port->lens, &(kiln_quad){.face = face}, corners);
+        for (uint32_t i = 0; i < 4; i++) {
+            port->faces[face][i] = place_of(corners[i].x, corners[i].y, corners[i].z);
+        }
     }
     for (uint8_t flips = 0; flips <= ALL_FLIPS; flips++) {
         kiln_lens_quad(&port->lens, &(kiln_quad){.flips = flips}, port->flips[flips]);
@@ -78,6 +118,9 @@ static void aim(T3DViewport *viewport, const kiln_lens *lens, uint32_t width, ui
     t3d_viewport_set_projection(viewport, 2 * atanf(real(lens->spread_y)), (float)lens->nearest,
                                 (float)lens->farthest);
     t3d_viewport_set_w_normalize(viewport, 0, DEPTH_SPAN);
+    /* The RDP samples a pixel at its top-left corner, so move the picture half a pixel that way. */
+    viewport->matProj.m[2][0] = 1.0F / (float)width;
+    viewport->matProj.m[2][1] = -1.0F / (float)height;
     t3d_viewport_look_at(viewport, &eye, &target, &(T3DVec3){{0, 1, 0}});
     t3d_viewport_attach(viewport);
 }
@@ -114,6 +157,9 @@ static void set_state(const kiln_stage *stage) {
 }
 
 void kiln_t3d_begin(kiln_t3d *port, const kiln_stage *stage) {
+    if (port->quad_room == 0) {
+        return;
+    }
     const surface_t *screen = rdpq_get_attached();
     port->frames[port->frame].done = rspq_syncpoint_new();
     port->frame ^= 1;
@@ -137,16 +183,16 @@ void kiln_t3d_begin(kiln_t3d *port, const kiln_stage *stage) {
 
 /* Drawing */
 
-/* Where a tile's edges are, by a corner's u or v. */
-typedef struct edges {
-    int16_t s[2], t[2];
-} edges;
-
-/* The RDP's filter takes a texel to be at its top-left corner, and not at its centre. */
-static edges edges_of(const kiln_texture *texture, bool is_smooth) {
-    const int16_t start = is_smooth ? -TEXEL / 2 : 0;
-    return (edges){{start, (int16_t)(start + (int32_t)texture->width * TEXEL)},
-                   {start, (int16_t)(start + (int32_t)texture->height * TEXEL)}};
+/* Two corners' texel coordinates, as a pair of vertices holds them. The RDP's filter takes a texel
+ * to be at its top-left corner, and not at its centre. */
+static uint64_t texels_of(const kiln_vertex *corners, const kiln_texture *texture, bool is_smooth) {
+    const uint32_t shift = is_smooth ? TEXEL / 2 : 0;
+    uint64_t packed = 0;
+    for (uint32_t i = 0; i < 2; i++) {
+        packed = packed << 16 | (uint16_t)(corners[i].u * texture->width * TEXEL - shift);
+        packed = packed << 16 | (uint16_t)(corners[i].v * texture->height * TEXEL - shift);
+    }
+    return packed;
 }
 
 static T3DVertPacked *take_quads(kiln_t3d *port, uint32_t count) {
@@ -158,111 +204,117 @@ static T3DVertPacked *take_quads(kiln_t3d *port, uint32_t count) {
     return port->frames[port->frame].vertices + (port->quad_count - count) * PAIRS_A_QUAD;
 }
 
-/* Two corners: their places moved by x and z, and their texels. */
-static inline void put_pair(T3DVertPacked *pair, const kiln_vertex *places, int32_t x, int32_t z,
-                            const kiln_vertex *texels, const edges *tile, uint32_t light) {
-    *pair = (T3DVertPacked){
-        .posA = {(int16_t)(places[0].x + x), places[0].y, (int16_t)(places[0].z + z)},
-        .posB = {(int16_t)(places[1].x + x), places[1].y, (int16_t)(places[1].z + z)},
-        .rgbaA = light,
-        .rgbaB = light,
-        .stA = {tile->s[texels[0].u], tile->t[texels[0].v]},
-        .stB = {tile->s[texels[1].u], tile->t[texels[1].v]},
-    };
+/* A T3DVertPacked, written in four stores past the cache: two places, the lights, the texels. */
+static void put_pair(T3DVertPacked *pair, uint64_t first, uint64_t second, uint32_t light,
+                     uint64_t texels) {
+    volatile uint64_t *words = (volatile uint64_t *)pair;
+    words[0] = first;
+    words[1] = second;
+    words[2] = (uint64_t)(light | 0xFF) << 32 | light | 0xFF;
+    words[3] = texels;
 }
 
-static void send_quads(const T3DVertPacked *pairs, uint32_t count) {
-    data_cache_hit_writeback(pairs, count * PAIRS_A_QUAD * sizeof *pairs);
+static void send_quads(const kiln_t3d *port, const T3DVertPacked *pairs, uint32_t count) {
     t3d_vert_load(pairs, 0, count * 4);
-    for (uint32_t first = 0; first < count * 4; first += 4) {
-        t3d_tri_draw(first, first + 1, first + 2);
-        t3d_tri_draw(first, first + 2, first + 3);
-    }
+    t3d_tri_draw_strip(port->strips + strip_start(count), (int)count * 4);
+    t3d_tri_sync(); /* the next vertices would land on the last triangle, while it is being sent */
 }
 
-static void draw_batch(kiln_t3d *port, const kiln_quad *quads, uint32_t length, edges tile) {
+static void draw_batch(kiln_t3d *port, const kiln_quad *quads, uint32_t length,
+                       const kiln_texture *texture, bool is_smooth) {
+    const kiln_lens lens = port->lens;
     T3DVertPacked *pairs = take_quads(port, length);
-    uint32_t count = 0;
+    T3DVertPacked *next = pairs;
+    uint32_t flips = UINT32_MAX;
+    uint64_t texels[PAIRS_A_QUAD] = {0, 0};
     for (const kiln_quad *quad = quads; quad < quads + length; quad++) {
-        if (!kiln_lens_holds(&port->lens, quad->x, quad->y) || quad->face > KILN_FACE_SPRITE) {
+        if (!kiln_lens_holds(&lens, quad->x, quad->y) || quad->face > KILN_FACE_SPRITE) {
             continue;
         }
-        const int32_t x = (quad->x - port->lens.origin_x) * KILN_CELL_UNITS;
-        const int32_t z = (quad->y - port->lens.origin_y) * KILN_CELL_UNITS;
-        const kiln_vertex *places = port->faces[quad->face];
-        const kiln_vertex *texels = port->flips[quad->flips & ALL_FLIPS];
-        T3DVertPacked *pair = pairs + count++ * PAIRS_A_QUAD;
-        put_pair(pair, places, x, z, texels, &tile, quad->light | 0xFF);
-        put_pair(pair + 1, places + 2, x, z, texels + 2, &tile, quad->light | 0xFF);
+        if (quad->flips != flips) {
+            flips = quad->flips;
+            texels[0] = texels_of(port->flips[flips & ALL_FLIPS], texture, is_smooth);
+            texels[1] = texels_of(port->flips[flips & ALL_FLIPS] + 2, texture, is_smooth);
+        }
+        /* z is added with its sign bit turned over, so that it cannot carry into y. */
+        const uint64_t z_sign = place_of(0, 0, INT16_MIN);
+        const uint64_t cell = z_sign ^ place_of((quad->x - lens.origin_x) * KILN_CELL_UNITS, 0,
+                                                (quad->y - lens.origin_y) * KILN_CELL_UNITS);
+        const uint64_t *face = port->faces[quad->face];
+        const uint32_t light = quad->light;
+        put_pair(next++, (cell + face[0]) ^ z_sign, (cell + face[1]) ^ z_sign, light, texels[0]);
+        put_pair(next++, (cell + face[2]) ^ z_sign, (cell + face[3]) ^ z_sign, light, texels[1]);
     }
-    if (count != 0) {
-        send_quads(pairs, count);
+    if (next != pairs) {
+        send_quads(port, pairs, (uint32_t)(next - pairs) / PAIRS_A_QUAD);
     }
+}
+
+static void draw_billboard(kiln_t3d *port, const kiln_stage *stage, const kiln_billboard *billboard,
+                           const kiln_vertex corners[4]) {
+    T3DVertPacked *pairs = take_quads(port, 1);
+    const uint32_t light = kiln_billboard_light(stage->scene, billboard);
+    for (const kiln_vertex *at = corners; at < corners + 4; at += 2) {
+        put_pair(pairs + (at - corners) / 2, place_of(at[0].x, at[0].y, at[0].z),
+                 place_of(at[1].x, at[1].y, at[1].z), light,
+                 texels_of(at, billboard->sheet->texture, stage->is_smooth));
+    }
+    send_quads(port, pairs, 1);
 }
 
 /* rdpq does not know of Tiny3D's triangles, so it must be told to wait for them. */
-static void end_triangles(void) {
-    t3d_tri_sync();
+static void wait_for_triangles(void) {
     rdpq_sync_pipe();
     rdpq_sync_tile();
     rdpq_sync_load();
 }
 
-static kiln_status upload(const kiln_sheet *sheet, uint32_t tile) {
+static kiln_status upload(kiln_rdpq_series *series, const kiln_sheet *sheet, uint32_t tile) {
     if (sheet == NULL || sheet->texture == NULL) {
         return KILN_MISSING;
     }
-    return kiln_rdpq_upload(TILE0, sheet->texture, tile, NULL);
+    if (series->texture != sheet->texture || series->tile != tile) {
+        wait_for_triangles();
+    }
+    return kiln_rdpq_upload_next(series, sheet->texture, tile);
 }
 
 static kiln_status first_fault(kiln_status earlier, kiln_status later) {
     return earlier != KILN_OK ? earlier : later;
 }
 
-kiln_status kiln_t3d_draw_quads(kiln_t3d *port, const kiln_stage *stage) {
+static kiln_status draw_quads(kiln_t3d *port, const kiln_stage *stage) {
     const kiln_draw_list *list = stage->list;
-    if (port->quad_room == 0 || list == NULL) {
-        return list == NULL ? KILN_OK : KILN_NO_ROOM;
-    }
+    const kiln_scene *scene = stage->scene;
     kiln_status status = KILN_OK;
-    kiln_status uploaded = KILN_OK;
+    kiln_rdpq_series series = {NULL, 0};
     bool blends = false;
-    end_triangles();
-    set_state(stage);
-    for (uint32_t i = 0; i < list->count; i++) {
+    for (uint32_t i = 0; list != NULL && i < list->count; i++) {
         const kiln_call call = kiln_key_unpack(list->keys[i]);
-        if (call.texture >= stage->scene->sheet_count) {
-            status = first_fault(status, KILN_MISSING);
+        const kiln_sheet *sheet =
+            call.texture < scene->sheet_count ? &scene->sheets[call.texture] : NULL;
+        const kiln_status uploaded =
+            upload(&series, sheet, sheet != NULL ? kiln_call_tile(&call, sheet) : 0);
+        status = first_fault(status, uploaded);
+        if (uploaded != KILN_OK) {
             continue;
         }
-        const kiln_sheet *sheet = &stage->scene->sheets[call.texture];
-        if (kiln_draw_uploads(list, i)) {
-            end_triangles();
-            if (call.translucent != blends) {
-                blends = call.translucent;
-                rdpq_mode_blender(blends ? RDPQ_BLENDER_MULTIPLY : 0);
-            }
-            uploaded = upload(sheet, kiln_call_tile(&call, sheet));
-            status = first_fault(status, uploaded);
+        if (call.translucent != blends) {
+            blends = call.translucent;
+            rdpq_sync_pipe();
+            rdpq_mode_blender(blends ? RDPQ_BLENDER_MULTIPLY : 0);
         }
-        if (uploaded == KILN_OK) {
-            draw_batch(port, list->batches[call.batch].quads, call.length,
-                       edges_of(sheet->texture, stage->is_smooth));
-        }
+        draw_batch(port, list->batches[call.batch].quads, call.length, sheet->texture,
+                   stage->is_smooth);
     }
-    end_triangles();
+    wait_for_triangles();
     return status;
 }
 
 /* They are blended, since alpha compare is faulty in the two cycles that fog and mipmaps take. */
-kiln_status kiln_t3d_draw_billboards(kiln_t3d *port, const kiln_stage *stage) {
-    if (port->quad_room == 0 || stage->billboard_count == 0) {
-        return stage->billboard_count == 0 ? KILN_OK : KILN_NO_ROOM;
-    }
+static kiln_status draw_billboards(kiln_t3d *port, const kiln_stage *stage) {
     kiln_status status = KILN_OK;
-    const kiln_billboard *loaded = NULL;
-    end_triangles();
-    set_state(stage);
+    kiln_rdpq_series series = {NULL, 0};
     rdpq_mode_zbuf(true, false);
     rdpq_mode_blender(RDPQ_BLENDER_MULTIPLY);
     for (uint32_t i = 0; i < stage->billboard_count; i++) {
@@ -271,29 +323,42 @@ kiln_status kiln_t3d_draw_billboards(kiln_t3d *port, const kiln_stage *stage) {
         if (!kiln_lens_billboard(&port->lens, billboard, corners)) {
             continue;
         }
-        if (loaded == NULL || loaded->sheet != billboard->sheet ||
-            loaded->tile != billboard->tile) {
-            end_triangles();
-            const kiln_status uploaded = upload(billboard->sheet, billboard->tile);
-            status = first_fault(status, uploaded);
-            if (uploaded != KILN_OK) {
-                continue;
-            }
-            loaded = billboard;
+        const kiln_status uploaded = upload(&series, billboard->sheet, billboard->tile);
+        status = first_fault(status, uploaded);
+        if (uploaded == KILN_OK) {
+            draw_billboard(port, stage, billboard, corners);
         }
-        const edges tile = edges_of(billboard->sheet->texture, stage->is_smooth);
-        const uint32_t light = kiln_billboard_light(stage->scene, billboard) | 0xFF;
-        T3DVertPacked *pairs = take_quads(port, 1);
-        put_pair(pairs, corners, 0, 0, corners, &tile, light);
-        put_pair(pairs + 1, corners + 2, 0, 0, corners + 2, &tile, light);
-        send_quads(pairs, 1);
     }
-    end_triangles();
+    wait_for_triangles();
     return status;
+}
+
+/* After whatever the game has drawn. False if no frame has been begun. */
+static bool resume(const kiln_t3d *port, const kiln_stage *stage) {
+    if (port->viewport == NULL) {
+        return false;
+    }
+    t3d_tri_sync();
+    wait_for_triangles();
+    set_state(stage);
+    return true;
+}
+
+kiln_status kiln_t3d_draw_quads(kiln_t3d *port, const kiln_stage *stage) {
+    return resume(port, stage) ? draw_quads(port, stage) : KILN_NO_ROOM;
+}
+
+kiln_status kiln_t3d_draw_billboards(kiln_t3d *port, const kiln_stage *stage) {
+    return resume(port, stage) ? draw_billboards(port, stage) : KILN_NO_ROOM;
 }
 
 kiln_status kiln_t3d_draw_stage(kiln_t3d *port, const kiln_stage *stage) {
     kiln_t3d_begin(port, stage);
-    const kiln_status status = kiln_t3d_draw_quads(port, stage);
-    return first_fault(status, kiln_t3d_draw_billboards(port, stage));
+    if (port->viewport == NULL) {
+        return KILN_NO_ROOM;
+    }
+    kiln_status status = draw_quads(port, stage);
+    status = first_fault(status, draw_billboards(port, stage));
+    rspq_flush();
+    return status;
 }

@@ -32,8 +32,9 @@ typedef struct kiln_t3d {
     } frames[2];
     uint32_t frame;
     uint32_t quad_room, quad_count;
-    kiln_vertex faces[KILN_FACE_SPRITE + 1][4]; /* of the cell at the origin */
+    uint64_t faces[KILN_FACE_SPRITE + 1][4]; /* of the cell at the origin */
     kiln_vertex flips[8][4];
+    int16_t *strips; /* the indices that draw 1 quad, 2 quads, and so on */
 } kiln_t3d;
 
 /* The memory for frames of so many quads and billboards. Less will do: the CPU then waits. */

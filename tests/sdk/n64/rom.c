@@ -1,0 +1,42 @@
+#include "rom.h"
+
+#include <stdio.h>
+
+bool rom_start(void) {
+    debug_init_isviewer();
+    dfs_init(DFS_DEFAULT_LOCATION);
+    rdpq_init();
+    const bool is_timed = dfs_rom_addr("timed") != 0;
+    if (!is_timed) {
+        rdpq_debug_start();
+    }
+    return is_timed;
+}
+
+void rom_finish(void) {
+    rspq_wait();
+    debugf("@finished\n");
+    for (;;) {
+    }
+}
+
+const void *read_file(const char *name, size_t *size) {
+    char path[64];
+    snprintf(path, sizeof path, "rom:/%s", name);
+    int length = 0;
+    const void *file = asset_load(path, &length);
+    *size = (size_t)length;
+    data_cache_hit_writeback(file, *size);
+    return file;
+}
+
+void rom_save(const char *kind, uint32_t number, const surface_t *surface) {
+    rspq_wait();
+    debugf("@frame %s-%u %u %u %u %u\n", kind, (unsigned)number,
+           (unsigned)PhysicalAddr(surface->buffer), surface->width, surface->height,
+           surface_get_format(surface) == FMT_RGBA32 ? 4U : 2U);
+}
+
+void rom_require(kiln_status status, const char *call) {
+    assertf(status == KILN_OK, "%s: %s", call, kiln_status_text(status));
+}

@@ -1,0 +1,27 @@
+/* What the test programs share. They judge nothing: the host reads their log and their frames. */
+#ifndef ROM_H
+#define ROM_H
+
+#include <libdragon.h>
+
+#include "kiln_core.h"
+
+/* Starts the log, DragonFS and rdpq. The validator runs unless the ROM has a file named "timed".
+ * Returns whether it has. */
+bool rom_start(void);
+_Noreturn void rom_finish(void);
+
+const void *read_file(const char *name, size_t *size);
+
+/* Has the host keep the surface as "KIND-NUMBER", once the RDP has drawn it. */
+void rom_save(const char *kind, uint32_t number, const surface_t *surface);
+
+/* Of the CPU, as the emulator counts them. */
+static inline uint32_t rom_cycles(void) {
+    return (uint32_t)TICKS_READ() * 2;
+}
+
+#define REQUIRE(call) rom_require(call, #call)
+void rom_require(kiln_status status, const char *call);
+
+#endif
