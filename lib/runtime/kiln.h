@@ -19,6 +19,7 @@
 #include "kiln_pack.h"
 #include "kiln_terrain.h"
 #include "kiln_texture.h"
+#include "kiln_tile.h"
 #include "kiln_value.h"
 
 #endif

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "kiln_decode.h"
+#include "kiln_tile.h"
 #include "kiln_unpack.h"
 
 /* Records may overlap in a damaged file, so a full walk could take quadratic time. */
@@ -56,9 +57,25 @@ static void walk_settings(const kiln_level *level, kiln_range settings) {
     }
 }
 
+static void walk_tile(const kiln_level *level, kiln_tile_source tile) {
+    for (uint32_t i = 0; i <= kiln_tile_shape_count(level, tile) && i < 2; i++) {
+        const kiln_shape shape = kiln_tile_shape(level, tile, i);
+        touch_text(shape.name);
+        touch_text(shape.class_name);
+        touch_text(kiln_string(kiln_shape_setting(level, &shape, "name"), ""));
+        const kiln_point point = kiln_shape_point(level, &shape, shape.point_count - 1);
+        touch(&point, sizeof point);
+    }
+    const kiln_tile_frame frame =
+        kiln_tile_frame_of(level, tile, kiln_tile_frame_count(level, tile) - 1);
+    touch(&frame, sizeof frame);
+}
+
 static void walk_layer(const kiln_level *level, const kiln_layer *layer) {
     const size_t cell_count = (size_t)layer->width * layer->height;
     touch(kiln_layer_named(level, kiln_level_text(level, layer->name)), sizeof *layer);
+    const kiln_layer *grid = kiln_grid_named(level, kiln_level_text(level, layer->name));
+    touch(grid, grid != NULL ? sizeof *grid : 0);
     touch(kiln_layer_cells(level, layer), cell_count * sizeof(uint16_t));
     touch(kiln_layer_flips(level, layer), kiln_layer_flips(level, layer) != NULL ? cell_count : 0);
     touch(kiln_layer_placed(level, layer), layer->placed.count * sizeof(kiln_placed));
@@ -84,6 +101,8 @@ static void walk_tileset(const kiln_level *level, const kiln_tileset *tileset) {
     for (uint32_t i = 0; i < some(tileset->tiles.count); i++) {
         walk_settings(level, tiles[i].settings);
         walk_settings(level, tiles[i].attributes);
+        walk_tile(level, (kiln_tile_source){tileset, tiles[i].index, tiles[i].settings,
+                                            tiles[i].attributes});
     }
 }
 
