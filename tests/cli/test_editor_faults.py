@@ -196,6 +196,16 @@ class Ldtk(EditorTest):
             self.assertEqual([tile["index"] for tile in level["tilesets"][0]["tiles"]], noted)
             self.assertEqual(pick(level["tilesets"][0], "columns", "tile_count"), counts)
 
+    def test_how_an_entitys_picture_fills_it(self):
+        project = self.project([])
+        project["defs"]["entities"] = [{"uid": 2, "tileRenderMode": "Repeat"}, {"uid": 3, "tileRenderMode": "FitInside"}]
+        tile = {"tilesetUid": 1, "x": 0, "y": 0, "w": 8, "h": 8}
+        project["levels"][0]["layerInstances"][0].update({"__type": "Entities"}, entityInstances=[
+            {"__identifier": "E", "px": [0, 0], "defUid": uid, "__tile": shown}
+            for uid, shown in ((2, tile), (3, tile), (2, None))])
+        self.assertEqual([entity["attributes"].get("sprite.mode") for entity in self.level(project)["entities"]],
+                         ["Repeat", None, None])
+
     def test_trimmed_padding(self):
         self.picture(24, 16)
         level = self.level(self.project([4], padding=2, pxWid=28, pxHei=20), says="a wider padding")

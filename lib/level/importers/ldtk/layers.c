@@ -192,6 +192,20 @@ static void place_entity(ldtk_t *ldtk, const json_t *record, level_entity_t *ent
     ldtk_add_texts(ldtk, "tags", either(record, "__tags", definition, "tags"), &entity->attributes);
 }
 
+static void describe_sprite(ldtk_t *ldtk, const json_t *record, level_entity_t *entity) {
+    static const field_t mode_field[] = {
+        {"tileRenderMode", "mode", FIELD_TEXT, 0, "FitInside"},
+        {0},
+    };
+    const json_t *rectangle = json_member(record, "__tile");
+    ldtk_add_rectangle(ldtk, "sprite", rectangle, &entity->attributes);
+    if (json_kind(rectangle) == JSON_OBJECT) {
+        const json_t *definition =
+            ldtk_definition(ldtk, &ldtk->entity_definitions, json_member(record, "defUid"));
+        intake_fields(&ldtk->intake, definition, mode_field, "sprite", &entity->attributes);
+    }
+}
+
 static void read_entities(ldtk_t *ldtk, const instance_t *instance) {
     job_t *job = ldtk->job;
     if (add_layer(ldtk, instance, instance->name, KILN_LAYER_ENTITIES) == NULL) {
@@ -208,7 +222,7 @@ static void read_entities(ldtk_t *ldtk, const instance_t *instance) {
         intake_check_keys(&ldtk->intake, record, "an entity", iid_field, entity_keys);
         intake_fields(&ldtk->intake, record, iid_field, NULL, &entity->attributes);
         place_entity(ldtk, record, entity);
-        ldtk_add_rectangle(ldtk, "sprite", json_member(record, "__tile"), &entity->attributes);
+        describe_sprite(ldtk, record, entity);
         ldtk_read_fields(ldtk, record, &entity->settings, &entity->attributes);
     }
 }
