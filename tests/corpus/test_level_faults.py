@@ -38,6 +38,9 @@ class Faults(ToolTest):
             (entity,) = self.level(f"isometric-offset/{name}.tmx")["entities"]
             self.assertEqual((entity["x"], entity["y"]), (124, 56))
 
+    def test_animated_tile(self):
+        self.assert_preview_is_expected("animated-tile")
+
     def test_hexagonal_step(self):
         self.assertEqual(self.level("hexagonal-step/hex.tmx")["layers"][1]["y"], 1472)
 

@@ -2,18 +2,18 @@
 import subprocess
 
 from test_loader import CPUS, CROSS, INCLUDES, LOADER, UNIT, VIEW, output_of
-from harness import ROOT, ToolTest, main
+from harness import ROOT, TESTDATA, ToolTest, main
 
 
 class View(ToolTest):
     def test_unit_tests_pass_big_endian(self):
-        shared = [*LOADER, *VIEW, CROSS / "main.c", CROSS / "view.c"]
+        shared = [*LOADER, *VIEW, *(UNIT / "loader").glob("*.c"), CROSS / "main.c", CROSS / "view.c"]
         includes = [*INCLUDES, f"-I{CROSS}", f"-I{UNIT}", f"-I{ROOT}/lib"]
         tests = sorted(UNIT.glob("test_view_*.c"))
         self.assertTrue(tests)
         for cpu, emulator in CPUS.items():
             compiler = f"{cpu}-linux-gnu-gcc"
-            output_of(compiler, "-O2", *includes, "-c", *shared, *tests)
+            output_of(compiler, "-O2", f'-DTESTDATA="{TESTDATA}"', *includes, "-c", *shared, *tests)
             for test in tests:
                 with self.subTest(cpu=cpu, test=test.name):
                     objects = [f"{source.stem}.o" for source in [*shared, test]]
