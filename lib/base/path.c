@@ -73,6 +73,20 @@ const char *path_within(const char *folder, const char *path) {
     return is_separator(*rest) ? rest + 1 : NULL;
 }
 
+const char *path_between(arena_t *arena, const char *from, const char *to) {
+    buffer_t way = {.arena = arena};
+    while (!text_equal(from, to) && path_within(from, to) == NULL) {
+        const char *above = path_folder(arena, from);
+        if (text_equal(above, from)) {
+            return to; /* on another drive */
+        }
+        buffer_add_text(&way, "../");
+        from = above;
+    }
+    buffer_add_text(&way, text_equal(from, to) ? "" : path_within(from, to));
+    return way.size != 0 ? path_tidy(arena, buffer_text(&way)) : "";
+}
+
 const char *path_with_slashes(arena_t *arena, const char *path) {
     char *copy = arena_copy(arena, path, strlen(path));
     for (char *at = strchr(copy, '\\'); at != NULL; at = strchr(at, '\\')) {

@@ -26,6 +26,9 @@ const char *path_join(arena_t *arena, const char *folder, const char *path);
 /* What follows `folder` in `path`, or NULL if it is not under it. Both are real paths. */
 const char *path_within(const char *folder, const char *path);
 
+/* The way from one folder to another, both real paths: "../art", or "" if they are the same. */
+const char *path_between(arena_t *arena, const char *from, const char *to);
+
 /* Without empty parts, "." parts or a final slash; "." if nothing is left. It names the same file.
  */
 const char *path_tidy(arena_t *arena, const char *path);

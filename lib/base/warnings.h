@@ -59,6 +59,8 @@ enum {
     WARNING(REPEATED_NAME, AREA_LEVEL, "repeated-name", "two entities with one name") \
     WARNING(TILE_PAST_SHEET, AREA_LEVEL, "tile-past-sheet", "a tile past the end of its sheet") \
     WARNING(MISSING_LIGHT, AREA_LEVEL, "missing-light", "--light-colours on a level with no layer 'light'") \
+    WARNING(UNDECLARED_CLASS, AREA_LEVEL, "undeclared-class", "a Tiled object's class that neither the project nor the code declares") \
+    WARNING(UNREAD_INCLUDE, AREA_LEVEL, "unread-include", "a default that a header which was not found could change") \
     WARNING(UNKNOWN_KEY, AREA_LEVEL, "unknown-key", "a key that means nothing in the JSON of --entities") \
     \
     /* Writing levels */ \
@@ -68,6 +70,7 @@ enum {
     \
     /* Previews */ \
     WARNING(FLAT_TILES, AREA_LEVEL, "flat-tiles", "a picture that the preview cannot find or use") \
+    WARNING(SAMPLED_REPORT, AREA_LEVEL, "sampled-report", "a report that looks from only some of the cells") \
     WARNING(VIEW_BLOCKED, AREA_LEVEL | AREA_TERRAIN, "view-blocked", "a camera in a wall, off the floor or under the ground") \
     \
     /* Packs */ \

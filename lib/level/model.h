@@ -33,12 +33,19 @@ typedef struct level_value {
     } as;
 } level_value_t;
 
+/* Tiled's word that a setting is, or is part of, a value of one of the project's own types. */
+typedef struct level_custom {
+    const char *type;   /* the name of an enum or a class */
+    const char *member; /* what the setting's name has beyond that value's: "", or ".hp" */
+} level_custom_t;
+
 /* A list is the same name repeated, item after item, each with KILN_TAG_IN_LIST. */
 typedef struct level_setting {
     const char *name; /* nested names are joined with dots */
     level_value_t value;
-    uint32_t flags; /* KILN_TAG_IN_LIST or KILN_TAG_EMPTY_LIST */
-    uint32_t id;    /* the schema's, from 1; 0 if it has none */
+    uint32_t flags;               /* KILN_TAG_IN_LIST or KILN_TAG_EMPTY_LIST */
+    uint32_t id;                  /* the schema's, from 1; 0 if it has none */
+    const level_custom_t *custom; /* usually NULL */
     place_t place;
 } level_setting_t;
 

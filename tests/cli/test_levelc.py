@@ -219,7 +219,7 @@ class DamagedFiles(LevelTest):
     def test_running_out_of_memory_is_an_error(self):
         if memory_cap(64) is None:
             self.skipTest("a sanitizer cannot run under a cap")
-        in_our_arena, in_cjson = "0," * 2000000, '"' + "a" * 17000000 + '"'
+        in_our_arena, in_cjson = "0," * 2000000, '"\\n' + "a" * 15000000 + '"'
         for items in (in_our_arena, in_cjson):
             self.refuses('{"layer":[' + items + "]}", "memory", preexec_fn=memory_cap(64))
 

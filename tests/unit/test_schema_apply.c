@@ -166,7 +166,7 @@ START_TEST(classic_says_what_it_leaves_out) {
     ck_assert(schema_apply(test_job(), schema(), &level, true));
     ck_assert_uint_eq(test_job()->diagnostics.count, 3);
     assert_contains(test_messages(), "'size.y' of 'door', so the classic layout leaves it out");
-    assert_contains(test_messages(), "'any' of an object with no class");
+    assert_contains(test_messages(), "'any' of an object with no declared class");
     assert_contains(test_messages(), "a.json:1:2: nothing reads this entity's 'name'");
 }
 END_TEST

@@ -180,7 +180,7 @@ static bool read_setting_type(const reader_t *reader, const c_token_t **at,
     const bool is_list = c_is(*at, "[") && (*at)->span == 1;
     *at += is_list ? 2 : 0;
     return schema_parse_type(
-        reader->job, c_place(reader->file, word),
+        reader->job, reader->schema, c_place(reader->file, word),
         text_format(&reader->job->arena, "%s%s", word->text, is_list ? "[]" : ""), setting);
 }
 

@@ -18,26 +18,13 @@ static void check_keys(job_t *job, const json_t *object, const char *const *know
     }
 }
 
-static typed_value_t value_of(job_t *job, const json_t *value) {
-    switch (json_kind(value)) {
-    case JSON_BOOL:
-        return (typed_value_t){KILN_TYPE_BOOL, {.number = json_bool(job, value, false)}};
-    case JSON_NUMBER:
-        return (typed_value_t){KILN_TYPE_FLOAT, {.number = json_real(job, value, 0)}};
-    case JSON_STRING:
-        return (typed_value_t){KILN_TYPE_STRING, {.text = json_text(job, value, "")}};
-    default:
-        return (typed_value_t){0};
-    }
-}
-
 static void read_default(job_t *job, schema_setting_t *setting, const json_t *value) {
     if (setting->is_list && json_kind(value) == JSON_ARRAY) {
         JSON_EACH(item, value) {
-            schema_add_default(job, json_place(item), setting, value_of(job, item));
+            schema_add_default(job, json_place(item), setting, schema_typed_json(job, item));
         }
     } else if (value != NULL) {
-        schema_add_default(job, json_place(value), setting, value_of(job, value));
+        schema_add_default(job, json_place(value), setting, schema_typed_json(job, value));
     }
 }
 
@@ -53,7 +40,7 @@ static void read_setting(job_t *job, schema_t *schema, schema_type_t *type, cons
     }
     check_keys(job, details, (const char *const[]){"type", "default", "description", NULL});
     setting.description = json_text(job, json_member(details, "description"), "");
-    if (schema_parse_type(job, json_place(type_name), json_text(job, type_name, ""), &setting)) {
+    if (schema_parse_type(job, schema, json_place(type_name), json_text(job, type_name, ""), &setting)) {
         read_default(job, &setting, json_member(details, "default"));
         schema_add_setting(job, schema, type, setting);
     }
@@ -88,9 +75,9 @@ static void read_type(job_t *job, schema_t *schema, const json_t *object) {
     }
 }
 
-bool schema_read_json(job_t *job, schema_t *schema, const char *path, bytes_t contents) {
+bool schema_read_json(job_t *job, schema_t *schema, const json_t *root) {
     const size_t errors_before = job->error_count;
-    const json_t *root = json_object(job, json_parse(job, path, contents));
+    root = json_object(job, root);
     const json_t *types = json_array(job, json_require(job, root, "types"));
     if (types != NULL) {
         check_keys(job, root, (const char *const[]){"types", "description", "$schema", NULL});

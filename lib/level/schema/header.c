@@ -27,7 +27,7 @@ static uint32_t take_character(const char **text) {
 }
 
 /* Letters beyond ASCII are spelled by number, or all names in another script would clash. */
-static const char *constant_for(arena_t *arena, const char *prefix, const char *name) {
+const char *schema_constant(arena_t *arena, const char *prefix, const char *name) {
     buffer_t ascii = {.arena = arena};
     buffer_add_text(&ascii, prefix);
     while (*name != '\0') {
@@ -43,7 +43,7 @@ static const char *constant_for(arena_t *arena, const char *prefix, const char *
     return buffer_text(&constant);
 }
 
-static void add_constant(header_t *header, const char *constant, uint32_t id, const char *name,
+static void add_constant(header_t *header, const char *constant, int64_t id, const char *name,
                          place_t place) {
     arena_t *arena = &header->job->arena;
     const size_t first = map_add(arena, &header->constants, constant, header->owners.count);
@@ -53,7 +53,19 @@ static void add_constant(header_t *header, const char *constant, uint32_t id, co
         header->has_clash = true;
     }
     *LIST_PUSH(arena, &header->owners) = name;
-    buffer_format(&header->text, "#define %s %" PRIu32 "\n", constant, id);
+    if (id == INT32_MIN) {
+        buffer_format(&header->text, "#define %s INT32_MIN\n", constant);
+    } else {
+        buffer_format(&header->text, "#define %s %" PRId64 "\n", constant, id);
+    }
+}
+
+/* An editor's names need not suit C. One whose constant is taken has its number put after that. */
+static const char *free_constant(const header_t *header, const char *constant, size_t number) {
+    size_t taken = 0;
+    return map_find(&header->constants, constant, &taken)
+               ? text_format(&header->job->arena, "%s_%zu", constant, number)
+               : constant;
 }
 
 static void add_type_ids(header_t *header) {
@@ -61,8 +73,18 @@ static void add_type_ids(header_t *header) {
     for (size_t i = 0; i < header->schema->types.count; i++) {
         const schema_type_t *type = &header->schema->types.items[i];
         const char *constant =
-            constant_for(&header->job->arena, "KILN_ENTITY_", schema_short_name(type->name));
-        add_constant(header, constant, type->id, type->name, type->place);
+            schema_constant(&header->job->arena, "KILN_ENTITY_", schema_short_name(type->name));
+        add_constant(header, type->is_open ? free_constant(header, constant, type->id) : constant,
+                     type->id, type->name, type->place);
+    }
+}
+
+/* Leaves the place of the first type to have each setting. */
+static void find_places(const schema_type_t *types, size_t count, place_t *places) {
+    while (count-- != 0) {
+        for (size_t i = 0; i < types[count].settings.count; i++) {
+            places[types[count].settings.items[i].id] = types[count].settings.items[i].place;
+        }
     }
 }
 
@@ -71,16 +93,15 @@ static void add_setting_ids(header_t *header) {
     const schema_t *schema = header->schema;
     arena_t *arena = &header->job->arena;
     place_t *places = ARENA_NEW(arena, place_t, schema->setting_names.count + 1);
-    for (size_t i = schema->types.count; i-- != 0;) {
-        const schema_type_t *type = &schema->types.items[i];
-        for (size_t j = 0; j < type->settings.count; j++) {
-            places[type->settings.items[j].id] = type->settings.items[j].place;
-        }
-    }
+    find_places(schema->classes.items, schema->classes.count, places);
+    find_places(schema->types.items, schema->types.count, places);
     buffer_add_text(&header->text, "\n/* Settings */\n");
     for (uint32_t id = 1; id <= schema->setting_names.count; id++) {
         const char *name = schema->setting_names.items[id - 1];
-        add_constant(header, constant_for(arena, "KILN_SETTING_", name), id, name, places[id]);
+        const char *constant = schema_constant(arena, "KILN_SETTING_", name);
+        add_constant(header,
+                     id > schema->own_setting_ids ? free_constant(header, constant, id) : constant,
+                     id, name, places[id]);
     }
 }
 
@@ -111,6 +132,31 @@ static void add_name_tables(buffer_t *text, const schema_t *schema) {
     buffer_add_text(text, "};\n");
 }
 
+/* The names are a macro too, so that a game pays only for the tables that it makes of them. */
+static void add_enum(header_t *header, size_t index) {
+    const schema_enum_t *enumeration = header->schema->enums.items[index];
+    arena_t *arena = &header->job->arena;
+    const text_list_t *values = &enumeration->values;
+    buffer_format(&header->text, "\n/* The %s of an enum */\n",
+                  enumeration->is_flags ? "flags" : "values");
+    for (size_t i = 0; i < values->count; i++) {
+        const char *name = text_format(arena, "%s.%s", enumeration->name, values->items[i]);
+        add_constant(header, free_constant(header, schema_constant(arena, "KILN_ENUM_", name), i),
+                     schema_enum_number(enumeration, i), name, enumeration->place);
+    }
+    const char *stem = free_constant(
+        header, schema_constant(arena, "KILN_SCHEMA_ENUM_", enumeration->name), index);
+    map_add(arena, &header->constants, stem, header->owners.count);
+    add_constant(header, text_format(arena, "%s_COUNT", stem), (int64_t)values->count,
+                 enumeration->name, enumeration->place);
+    buffer_format(&header->text, "#define %s_NAMES", stem);
+    for (size_t i = 0; i < values->count; i++) {
+        buffer_add_text(&header->text, i != 0 ? ", " : " ");
+        escape_c_string(&header->text, values->items[i]);
+    }
+    buffer_add_text(&header->text, "\n");
+}
+
 static void add_setting_types(buffer_t *text, const schema_t *schema) {
     buffer_add_text(text, "\n/* The kiln_type of each setting, for kiln_classic_open(). */");
     open_table(text, "uint8_t", "setting_types", "SETTING");
@@ -138,6 +184,9 @@ bool schema_output_header(job_t *job, const schema_t *schema, const char *path) 
                   schema->hash);
     add_type_ids(&header);
     add_setting_ids(&header);
+    for (size_t i = 0; i < schema->enums.count; i++) {
+        add_enum(&header, i);
+    }
     buffer_format(&header.text,
                   "\n/* Tables by id. Entry 0 is unused, and is counted. */\n"
                   "#define KILN_SCHEMA_TYPE_COUNT %zu\n"

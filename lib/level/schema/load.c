@@ -3,12 +3,14 @@
 
 #include "base/path.h"
 #include "level/schema/build.h"
+#include "syntax/decode.h"
+#include "syntax/xml.h"
 
 #define MOST_SOURCE_BYTES ((size_t)64 << 20)
 
 typedef struct json_file {
-    const char *path;
-    bytes_t contents;
+    const json_t *root;
+    const schema_editor_t *editor; /* NULL for our own JSON */
     bool precedes_c;
 } json_file_t;
 
@@ -42,21 +44,41 @@ static bool is_our_header(arena_t *arena, const char *path) {
     return is_ours;
 }
 
-/* No C file begins with a brace. What is passed over on the way covers every byte order mark. */
-static bool is_json(const char *path, bytes_t contents) {
+/* JSON or XML: no C file begins as those do. What is passed over covers every byte order mark. */
+static bool is_data(const char *path, bytes_t contents) {
     size_t at = 0;
     while (at < contents.size && (contents.data[at] <= ' ' || contents.data[at] >= 0x80)) {
         at++;
     }
-    return path_has_extension(path, ".json") || (at < contents.size && contents.data[at] == '{');
+    const uint8_t first = at < contents.size ? contents.data[at] : 0;
+    return path_has_extension(path, ".json") || path_has_extension(path, ".ldtk") ||
+           path_has_extension(path, ".tiled-project") || first == '{' ||
+           ((first == '<' || first == '[') && !has_c_extension(path));
+}
+
+static bool add_data(job_t *job, sources_t *sources, const char *path, bytes_t contents) {
+    static const schema_editor_t *const editors[] = {&schema_ldtk, &schema_tiled};
+    bytes_t text = {0};
+    if (!decode_text(job, path, contents, &text)) {
+        return false;
+    }
+    json_file_t file = {.root = xml_looks_like(text) ? schema_tiled_from_xml(job, path, text)
+                                                     : json_parse(job, path, text),
+                        .precedes_c = sources->c_files.count == 0};
+    if (file.root == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(editors) && file.editor == NULL; i++) {
+        file.editor = editors[i]->recognises(file.root) ? editors[i] : NULL;
+    }
+    *LIST_PUSH(&job->arena, &sources->json_files) = file;
+    return true;
 }
 
 static bool add_contents(job_t *job, sources_t *sources, const char *path, bytes_t contents,
                          bool may_be_json) {
-    if (may_be_json && is_json(path, contents)) {
-        *LIST_PUSH(&job->arena, &sources->json_files) =
-            (json_file_t){path, contents, sources->c_files.count == 0};
-        return true;
+    if (may_be_json && is_data(path, contents)) {
+        return add_data(job, sources, path, contents);
     }
     return c_tokenize(job, path, contents, LIST_PUSH(&job->arena, &sources->c_files));
 }
@@ -92,8 +114,10 @@ static bool add_path(job_t *job, sources_t *sources, const char *path, bool is_n
     if (os_file_info(path).kind == OS_FOLDER) {
         return add_folder(job, sources, path);
     }
+    /* An LDtk project holds its levels too. */
+    const size_t limit = path_has_extension(path, ".ldtk") ? JSON_MOST_BYTES : MOST_SOURCE_BYTES;
     bytes_t contents = {0};
-    return job_read(job, path, NOWHERE, MOST_SOURCE_BYTES, &contents) &&
+    return job_read(job, path, NOWHERE, limit, &contents) &&
            add_contents(job, sources, path, contents, is_named);
 }
 
@@ -101,18 +125,36 @@ static bool read_json_files(job_t *job, schema_t *schema, const sources_t *sourc
     bool ok = true;
     for (size_t i = 0; i < sources->json_files.count; i++) {
         const json_file_t *file = &sources->json_files.items[i];
-        if (file->precedes_c == before_c) {
-            ok &= schema_read_json(job, schema, file->path, file->contents);
+        if (file->editor == NULL && file->precedes_c == before_c) {
+            ok &= schema_read_json(job, schema, file->root);
         }
     }
     return ok;
 }
 
+static bool read_editors(job_t *job, schema_t *schema, const sources_t *sources, bool for_enums) {
+    const size_t errors_before = job->error_count;
+    for (size_t i = 0; i < sources->json_files.count; i++) {
+        const json_file_t *file = &sources->json_files.items[i];
+        if (file->editor != NULL) {
+            (for_enums ? file->editor->read_enums : file->editor->read_classes)(job, schema,
+                                                                                file->root);
+        }
+    }
+    return job->error_count == errors_before;
+}
+
 static const schema_t *read_sources(job_t *job, const sources_t *sources, place_t first) {
     schema_t *schema = ARENA_NEW(&job->arena, schema_t, 1);
+    if (!read_editors(job, schema, sources, true)) {
+        return NULL;
+    }
     bool ok = read_json_files(job, schema, sources, true);
     ok &= schema_read_c(job, schema, sources->c_files.items, sources->c_files.count);
     ok &= read_json_files(job, schema, sources, false);
+    schema->own_setting_ids = schema->setting_names.count;
+    schema->has_own_types = schema->types.count != 0;
+    ok = ok && read_editors(job, schema, sources, false) && schema_merge_classes(job, schema);
     if (ok && schema->types.count == 0 && sources->json_files.count == 0) {
         ok = job_error(job, first,
                        "found no entity types; declare them with KILN_ENTITY, or give --entities "

@@ -13,8 +13,7 @@ const char *schema_short_name(const char *name) {
     return has_prefix ? name + 6 : name;
 }
 
-/* What `EntityTestTube`, `TestTube` and `test_tube` have in common. */
-static const char *plain_spelling(arena_t *arena, const char *name) {
+const char *schema_plain_spelling(arena_t *arena, const char *name) {
     buffer_t plain = {.arena = arena};
     for (const uint8_t *at = (const uint8_t *)schema_short_name(name); *at != 0; at++) {
         if (*at != '_' && *at != '-') {
@@ -29,7 +28,7 @@ const schema_type_t *schema_find_type(const schema_t *schema, arena_t *arena, co
     if (map_find(&schema->type_indices, name, &index)) {
         return &schema->types.items[index];
     }
-    if (!map_find(&schema->type_spellings, plain_spelling(arena, name), &index) ||
+    if (!map_find(&schema->type_spellings, schema_plain_spelling(arena, name), &index) ||
         index == AMBIGUOUS) {
         return NULL;
     }
@@ -104,6 +103,7 @@ uint32_t schema_setting_id(arena_t *arena, schema_t *schema, const char *name) {
     const size_t id = map_add(arena, &schema->setting_ids, name, schema->setting_names.count + 1);
     if (id > schema->setting_names.count) {
         *LIST_PUSH(arena, &schema->setting_names) = name;
+        map_add(arena, &schema->constant_ids, schema_constant(arena, "_", name), id);
     }
     return (uint32_t)id;
 }
@@ -114,10 +114,10 @@ bool schema_add_default(job_t *job, place_t place, schema_setting_t *setting, ty
         return job_error(job, place, "'%s' cannot have a default, since its type is %s",
                          setting->name, schema_type_name(setting->type));
     }
-    if (!schema_convert(&job->arena, given, setting->type, &value)) {
+    if (!schema_convert_for(&job->arena, given, setting, &value)) {
         return job_error(job, place, "the default of '%s' is %s, but must be %s", setting->name,
                          schema_describe_value(&job->arena, given),
-                         schema_describe_type(setting->type));
+                         schema_describe_type(&job->arena, setting));
     }
     *LIST_PUSH(&job->arena, &setting->defaults) = value;
     return true;
@@ -133,7 +133,9 @@ bool schema_add_setting(job_t *job, schema_t *schema, schema_type_t *type,
     if (*setting.name == '\0') {
         return job_error(job, setting.place, "a setting needs a name");
     }
-    setting.id = schema_setting_id(&job->arena, schema, setting.name);
+    if (setting.id == 0) {
+        setting.id = schema_setting_id(&job->arena, schema, setting.name);
+    }
     if (setting.id > SCHEMA_MOST_IDS || ++schema->setting_count > SCHEMA_MOST_SETTINGS) {
         return job_error(job, setting.place,
                          "'%s' is past the limit of %u settings under %u different names",
@@ -144,6 +146,8 @@ bool schema_add_setting(job_t *job, schema_t *schema, schema_type_t *type,
         *LIST_PUSH(&job->arena, &type->defaulted) = type->settings.count;
     }
     map_add(&job->arena, &type->setting_indices, setting.name, type->settings.count);
+    map_add(&job->arena, &type->setting_constants, schema_constant(&job->arena, "_", setting.name),
+            type->settings.count);
     *LIST_PUSH(&job->arena, &type->settings) = setting;
     return true;
 }
@@ -152,7 +156,7 @@ static void index_spellings(arena_t *arena, schema_t *schema) {
     const char **spellings = ARENA_NEW(arena, const char *, schema->types.count);
     map_t firsts = {0};
     for (size_t i = 0; i < schema->types.count; i++) {
-        spellings[i] = plain_spelling(arena, schema->types.items[i].name);
+        spellings[i] = schema_plain_spelling(arena, schema->types.items[i].name);
         if (map_add(arena, &firsts, spellings[i], i) != i) {
             map_add(arena, &schema->type_spellings, spellings[i], AMBIGUOUS);
         }
@@ -207,19 +211,40 @@ static void hash_setting(uint32_t *hash, const schema_setting_t *setting) {
         hash_number(hash, value.number);
         hash_text(hash, value.text != NULL ? value.text : "");
     }
+    if (setting->enumeration != NULL) {
+        hash_text(hash, setting->enumeration->name);
+    }
+}
+
+static void hash_type(uint32_t *hash, const schema_type_t *type) {
+    hash_text(hash, type->name);
+    hash_number(hash, type->width);
+    hash_number(hash, type->height);
+    hash_number(hash, (double)type->settings.count);
+    for (size_t i = 0; i < type->settings.count; i++) {
+        hash_setting(hash, &type->settings.items[i]);
+    }
+}
+
+static void hash_enum(uint32_t *hash, const schema_enum_t *enumeration) {
+    hash_text(hash, enumeration->name);
+    hash_byte(hash, enumeration->is_flags);
+    hash_number(hash, (double)enumeration->values.count);
+    for (size_t i = 0; i < enumeration->values.count; i++) {
+        hash_text(hash, enumeration->values.items[i]);
+    }
 }
 
 static uint32_t hash_of(const schema_t *schema) {
     uint32_t hash = 2166136261U;
     for (size_t i = 0; i < schema->types.count; i++) {
-        const schema_type_t *type = &schema->types.items[i];
-        hash_text(&hash, type->name);
-        hash_number(&hash, type->width);
-        hash_number(&hash, type->height);
-        hash_number(&hash, (double)type->settings.count);
-        for (size_t j = 0; j < type->settings.count; j++) {
-            hash_setting(&hash, &type->settings.items[j]);
-        }
+        hash_type(&hash, &schema->types.items[i]);
+    }
+    for (size_t i = 0; i < schema->classes.count; i++) {
+        hash_type(&hash, &schema->classes.items[i]);
+    }
+    for (size_t i = 0; i < schema->enums.count; i++) {
+        hash_enum(&hash, schema->enums.items[i]);
     }
     return hash != 0 ? hash : 1;
 }
@@ -230,14 +255,19 @@ void schema_finish(arena_t *arena, schema_t *schema) {
     schema->hash = hash_of(schema);
 }
 
-/* `first` is the earliest type that has a setting of the same name. */
-static bool check_agreement(job_t *job, const schema_type_t *first, const schema_type_t *type,
+/* The earliest setting of some id, and the type that has it. */
+typedef struct first_use {
+    const schema_type_t *type;
+    const schema_setting_t *setting;
+} first_use_t;
+
+static bool check_agreement(job_t *job, first_use_t first, const schema_type_t *type,
                             const schema_setting_t *setting) {
-    const schema_setting_t *earlier = schema_find_setting(first, setting->name);
+    const schema_setting_t *earlier = first.setting;
     if (setting->type == KILN_TYPE_NONE) {
         return job_error(job, setting->place,
-                         "'%s' may be of any type, but the classic layout needs one; declare it "
-                         "with that type, or use --layout kiln",
+                         "'%s' may be of any type, but the classic layout needs one; if levels "
+                         "give it one, declare it with KILN_SETTING, or else use --layout kiln",
                          setting->name);
     }
     if (earlier->type == setting->type || earlier->type == KILN_TYPE_NONE) {
@@ -247,20 +277,20 @@ static bool check_agreement(job_t *job, const schema_type_t *first, const schema
                      "'%s' has the type %s in '%s' but %s in '%s' (%s), and the classic layout has "
                      "one type for each name; make them agree, rename one, or use --layout kiln",
                      setting->name, schema_type_name(setting->type), type->name,
-                     schema_type_name(earlier->type), first->name,
+                     schema_type_name(earlier->type), first.type->name,
                      schema_place_text(&job->arena, earlier->place));
 }
 
 bool schema_check_classic(job_t *job, const schema_t *schema) {
-    uint32_t *first_type_ids = ARENA_NEW(&job->arena, uint32_t, schema->setting_names.count + 1);
+    first_use_t *firsts = ARENA_NEW(&job->arena, first_use_t, schema->setting_names.count + 1);
     bool ok = true;
     for (size_t i = 0; i < schema->types.count; i++) {
         const schema_type_t *type = &schema->types.items[i];
         for (size_t j = 0; j < type->settings.count; j++) {
             const schema_setting_t *setting = &type->settings.items[j];
-            uint32_t *first = &first_type_ids[setting->id];
-            *first = *first != 0 ? *first : type->id;
-            ok &= check_agreement(job, &schema->types.items[*first - 1], type, setting);
+            first_use_t *first = &firsts[setting->id];
+            *first = first->type != NULL ? *first : (first_use_t){type, setting};
+            ok &= check_agreement(job, *first, type, setting);
         }
     }
     return ok;

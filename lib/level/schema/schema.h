@@ -1,8 +1,9 @@
 /* What a game says about its entities: their types, and the settings that each one reads.
  *
- * A schema is read from the game's C source or from JSON, and is constant from then on, so that
- * many levels and threads can share it. Type ids count from 1 in the order given. A setting's id
- * belongs to its name, whichever types have it, and counts from 1 in order of first appearance.
+ * A schema is read from the game's C source, from JSON or from an editor's project, and is constant
+ * from then on, so that many levels and threads can share it. Type ids count from 1 in the order
+ * given. A setting's id belongs to its name, whichever types have it, and counts from 1 in order of
+ * first appearance.
  */
 #ifndef LEVEL_SCHEMA_SCHEMA_H
 #define LEVEL_SCHEMA_SCHEMA_H
@@ -21,12 +22,23 @@ typedef struct schema_value {
     const char *text; /* a string */
 } schema_value_t;
 
+/* An editor's enum. A setting of it is an int: the value's index, or a bit for each flag. */
+typedef struct schema_enum {
+    const char *name;
+    text_list_t values;
+    map_t value_indices;
+    bool is_flags;
+    place_t place;
+} schema_enum_t;
+
 /* A setting as one entity type has it. */
 typedef struct schema_setting {
     const char *name;
     uint32_t id;
     kiln_type type; /* of each item, if it is a list; none stands for `any` */
     bool is_list;
+    const schema_enum_t *enumeration; /* NULL unless the number is one of these */
+    const char *folder; /* for a path: the real one that its default starts from; or NULL */
     LIST(schema_value_t) defaults; /* none, one, or a list's items */
     const char *description;       /* "" if it has none */
     place_t place;
@@ -37,15 +49,31 @@ typedef struct schema_type {
     uint32_t id;
     double width, height; /* the default size; 0 if there is none */
     LIST(schema_setting_t) settings;
-    LIST(size_t) defaulted; /* the indices of those that have a default */
-    map_t setting_indices;
+    LIST(size_t) defaulted;                   /* the indices of those that have a default */
+    map_t setting_indices, setting_constants; /* by name, and as the header spells that */
     place_t place;
 
     /* What previews draw it as; each NULL if not given. `sprite` is a picture's path in the project
      * without extensions, or a tail of that path. No level holds them, so the hash does not. */
     const char *sprite, *animation;
     place_t sprite_place;
+
+    bool is_open; /* only an editor declares it, so there is no telling what the code reads */
 } schema_type_t;
+
+/* What an editor's class may be given to. */
+typedef enum schema_use {
+    SCHEMA_USE_OBJECT,
+    SCHEMA_USE_TILE,
+    SCHEMA_USE_MAP,
+    SCHEMA_USE_LAYER,
+    SCHEMA_USE_TILESET,
+    SCHEMA_USE_PROPERTY,
+    SCHEMA_USE_LDTK_LEVEL, /* all have the one class, SCHEMA_LDTK_LEVEL */
+    SCHEMA_USE_COUNT
+} schema_use_t;
+
+#define SCHEMA_LDTK_LEVEL "level"
 
 typedef struct schema {
     LIST(schema_type_t) types; /* by id - 1 */
@@ -56,11 +84,20 @@ typedef struct schema {
     const uint8_t *setting_types;
 
     uint32_t hash; /* of all that decides a level's bytes; never 0 */
-    map_t type_indices, type_spellings, setting_ids;
+    map_t type_indices, type_spellings, setting_ids, constant_ids;
     size_t setting_count; /* of all types together */
+
+    /* From editors. A class has no id; one for objects or tiles is among `types` too. */
+    LIST(schema_type_t) classes;
+    LIST(const schema_enum_t *) enums;
+    map_t class_indices[SCHEMA_USE_COUNT], enum_indices;
+    bool has_tiled_project; /* then a Tiled object may have a class that nothing declares */
+    size_t own_setting_ids; /* how many the code has; those of editors come after */
+    bool has_own_types;     /* from C or our JSON */
 } schema_t;
 
-/* Reads what --entities names: C files, folders of them, and JSON files. NULL after an error. */
+/* Reads what --entities names: C files, folders of them, JSON files and editors' projects. NULL
+ * after an error. */
 const schema_t *schema_load(job_t *job, const char *const *paths, size_t count);
 
 /* The same from one file in memory, which has a NUL after it. */
@@ -70,6 +107,9 @@ const schema_t *schema_parse(job_t *job, const char *path, bytes_t contents);
  * are spelled that much alike. `arena` is for scratch. */
 const schema_type_t *schema_find_type(const schema_t *schema, arena_t *arena, const char *name);
 const schema_setting_t *schema_find_setting(const schema_type_t *type, const char *name);
+
+const schema_type_t *schema_find_class(const schema_t *schema, schema_use_t use, const char *name);
+const schema_enum_t *schema_find_enum(const schema_t *schema, const char *name);
 
 /* Fails unless each setting id has one type, which the classic layout needs. */
 bool schema_check_classic(job_t *job, const schema_t *schema);

@@ -3,6 +3,11 @@
 #include <float.h>
 #include <string.h>
 
+enum {
+    MOST_ENUMS_COMPARED = 256, /* for "did you mean" */
+    MOST_VALUES_LISTED = 12
+};
+
 typedef bool converter_t(arena_t *arena, typed_value_t given, schema_value_t *result);
 
 uint32_t schema_digit(uint8_t code) {
@@ -139,7 +144,21 @@ typed_value_t schema_typed(level_value_t value) {
     return typed;
 }
 
-bool schema_parse_type(job_t *job, place_t place, const char *text, schema_setting_t *setting) {
+typed_value_t schema_typed_json(job_t *job, const json_t *value) {
+    switch (json_kind(value)) {
+    case JSON_BOOL:
+        return (typed_value_t){KILN_TYPE_BOOL, {.number = json_bool(job, value, false)}};
+    case JSON_NUMBER:
+        return (typed_value_t){KILN_TYPE_FLOAT, {.number = json_real(job, value, 0)}};
+    case JSON_STRING:
+        return (typed_value_t){KILN_TYPE_STRING, {.text = json_text(job, value, "")}};
+    default:
+        return (typed_value_t){0};
+    }
+}
+
+bool schema_parse_type(job_t *job, const schema_t *schema, place_t place, const char *text,
+                       schema_setting_t *setting) {
     const size_t length = strlen(text);
     setting->is_list = length > 2 && text_equal(text + length - 2, "[]");
     const char *name = arena_copy(&job->arena, text, setting->is_list ? length - 2 : length);
@@ -151,9 +170,18 @@ bool schema_parse_type(job_t *job, place_t place, const char *text, schema_setti
         }
         suggestion_offer(&suggestion, types[type].name);
     }
+    setting->enumeration = schema_find_enum(schema, name);
+    if (setting->enumeration != NULL) {
+        setting->type = KILN_TYPE_INT;
+        return true;
+    }
+    for (size_t i = 0; i < schema->enums.count && i < MOST_ENUMS_COMPARED; i++) {
+        suggestion_offer(&suggestion, schema->enums.items[i]->name);
+    }
     return job_error(
         job, place,
-        "'%s' is not a type: those are int, float, bool, string, colour, entity and any, "
+        "'%s' is not a type: those are int, float, bool, string, colour, entity, any and the "
+        "enums of an editor's project in --entities, "
         "with [] after one for a list%s",
         text, suggestion_hint(&job->arena, &suggestion));
 }
@@ -162,8 +190,83 @@ const char *schema_type_name(kiln_type type) {
     return types[type].name;
 }
 
-const char *schema_describe_type(kiln_type type) {
-    return types[type].description;
+const char *schema_describe_type(arena_t *arena, const schema_setting_t *setting) {
+    const schema_enum_t *enumeration = setting->enumeration;
+    if (enumeration == NULL) {
+        return types[setting->type].description;
+    }
+    buffer_t text = {.arena = arena};
+    buffer_format(&text, "%s of the enum '%s':", enumeration->is_flags ? "flags" : "a value",
+                  enumeration->name);
+    const size_t count = enumeration->values.count;
+    for (size_t i = 0; i < count && i < MOST_VALUES_LISTED; i++) {
+        buffer_format(&text, "%s %s", i != 0 ? "," : "", enumeration->values.items[i]);
+    }
+    if (count == 0 || count > MOST_VALUES_LISTED) {
+        buffer_add_text(&text, count == 0 ? " it has none" : " and others");
+    }
+    return buffer_text(&text);
+}
+
+int32_t schema_enum_number(const schema_enum_t *enumeration, size_t index) {
+    if (!enumeration->is_flags) {
+        return (int32_t)index;
+    }
+    return index < 31 ? (int32_t)1 << index : INT32_MIN;
+}
+
+/* Tiled joins the names of flags with commas. */
+static bool names_to_flags(arena_t *arena, const schema_enum_t *enumeration, const char *names,
+                           schema_value_t *result) {
+    int32_t flags = 0;
+    for (names += strspn(names, ","); *names != '\0'; names += strspn(names, ",")) {
+        const size_t length = strcspn(names, ",");
+        size_t index = 0;
+        if (!map_find(&enumeration->value_indices, arena_copy(arena, names, length), &index)) {
+            return false;
+        }
+        flags |= schema_enum_number(enumeration, index);
+        names += length;
+    }
+    result->number = flags;
+    return true;
+}
+
+/* LDtk has mended the spaces in the values of some enums, but not in the fields that use them. */
+static const char *with_underscores(arena_t *arena, const char *text) {
+    char *copy = arena_copy(arena, text, strlen(text));
+    for (char *space = strchr(copy, ' '); space != NULL; space = strchr(space, ' ')) {
+        *space = '_';
+    }
+    return copy;
+}
+
+static bool to_enum(arena_t *arena, typed_value_t given, const schema_enum_t *enumeration,
+                    schema_value_t *result) {
+    const size_t count = enumeration->values.count;
+    size_t index = 0;
+    if (given.type == KILN_TYPE_STRING && enumeration->is_flags) {
+        return names_to_flags(arena, enumeration, given.value.text, result);
+    }
+    if (given.type == KILN_TYPE_STRING) {
+        const bool is_found = map_find(&enumeration->value_indices, given.value.text, &index) ||
+                              map_find(&enumeration->value_indices,
+                                       with_underscores(arena, given.value.text), &index);
+        result->number = (double)index;
+        return is_found;
+    }
+    if (!to_int(arena, given, result)) {
+        return false;
+    }
+    const uint64_t bits = (uint32_t)(int32_t)result->number;
+    return enumeration->is_flags ? bits >> count == 0 : bits < count;
+}
+
+bool schema_convert_for(arena_t *arena, typed_value_t given, const schema_setting_t *setting,
+                        schema_value_t *result) {
+    *result = (schema_value_t){0};
+    return setting->enumeration != NULL ? to_enum(arena, given, setting->enumeration, result)
+                                        : schema_convert(arena, given, setting->type, result);
 }
 
 bool schema_convert(arena_t *arena, typed_value_t given, kiln_type wanted, schema_value_t *result) {
