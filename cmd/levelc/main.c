@@ -57,6 +57,8 @@ static const option_t options[] = {
      FIELD(preview.max_uploads), .minimum = 0, .maximum = INT32_MAX},
     {NULL, "--directions", "N", "how many ways those two look from each cell (default: 32)",
      OPTION_INTEGER, FIELD(preview.directions), .minimum = 4, .maximum = 1024},
+    {NULL, "--every-cell", NULL, "make the report from every cell, even of a large open level",
+     OPTION_FLAG, FIELD(preview.every_cell)},
     {NULL, "--texel-bits", "N", "of the sheets, for the report's bytes (default: by the target)",
      OPTION_CUSTOM, FIELD(preview.texel_bits), .parse = parse_texel_bits},
 };
@@ -142,8 +144,10 @@ static bool preview_usage_holds(job_t *job, const tool_call_t *call) {
     if (preview->view.given && preview->picture_path == NULL) {
         return job_usage_error(job, "--view is for a picture; add --preview OUT.png");
     }
-    if ((preview->directions != 0 || preview->texel_bits != 0) && !preview_measures(preview)) {
-        return job_usage_error(job, "--directions and --texel-bits need --report or --max-uploads");
+    if ((preview->directions != 0 || preview->every_cell || preview->texel_bits != 0) &&
+        !preview_measures(preview)) {
+        return job_usage_error(
+            job, "--directions, --every-cell and --texel-bits need --report or --max-uploads");
     }
     if (preview->picture_path != NULL || preview_measures(preview)) {
         return tool_needs_operand(job, call, "a level") &&

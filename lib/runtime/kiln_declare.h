@@ -19,9 +19,9 @@
  *     kiln_schema_setting_names[]    by setting id; KILN_SCHEMA_SETTING_COUNT entries
  *     kiln_schema_setting_types[]    likewise: the table that kiln_classic_open() takes
  *
- * Every name that starts with KILN_ENTITY_, KILN_SETTING_, KILN_ENUM_, KILN_SCHEMA_ or kiln_schema_ belongs to
- * that header: neither the loader nor high_impact has one. Two names that would give one constant
- * are an error. A header that would not change is left untouched.
+ * Every name that starts with KILN_ENTITY_, KILN_SETTING_, KILN_ENUM_, KILN_SCHEMA_ or kiln_schema_
+ * belongs to that header: neither the loader nor high_impact has one. Two names that would give one
+ * constant are an error. A header that would not change is left untouched.
  */
 #ifndef KILN_DECLARE_H
 #define KILN_DECLARE_H
@@ -34,9 +34,9 @@
 /* KILN_SETTING(name, type), with an optional `= default` after the type and an optional description
  * as a third argument. It belongs to the KILN_ENTITY above it, or else to its file's entity type.
  *
- * Types are int, float, bool, string, colour, entity, an editor's enum, and any for a setting to be kept as it is
- * written; `int[]` is a list. Defaults are written as 3, -0.5, true, "text", "#ff8000" and {1, 2}.
- * A level that leaves the setting out gets its default.
+ * Types are int, float, bool, string, colour, entity, an editor's enum, and any for a setting to be
+ * kept as it is written; `int[]` is a list. Defaults are written as 3, -0.5, true, "text",
+ * "#ff8000" and {1, 2}. A level that leaves the setting out gets its default.
  */
 #define KILN_SETTING(...)
 

@@ -21,7 +21,8 @@ TERRAINS = {
     "ogre": ("ogre-height-513.png", "ogre-colour-512.jpg"),
 }
 TARGET = "pc" if sys.byteorder == "little" else "n64"
-OPEN_SIDE = 64
+OPEN_SIDE = 128
+OPEN_GROWTH = 20
 REPORT_SECONDS = 1
 VOXEL_GAIN = 1.5
 
@@ -73,8 +74,9 @@ def measure_level(folder: Path) -> bool:
         print(f"| {name} | {without:.1f} | {with_it:.1f} | {1 - with_it / without:.0%} |")
     print(f"\nCompiling it with --report: {seconds * 1000:.0f} ms")
     command[-1] = write_open_level(folder)
-    print(f"The same for an open {OPEN_SIDE}x{OPEN_SIDE} level: {cpu_seconds(*command):.1f} s\n")
-    return seconds < REPORT_SECONDS
+    open_seconds = min(cpu_seconds(*command) for _ in range(9))
+    print(f"The same for an open {OPEN_SIDE}x{OPEN_SIDE} level: {open_seconds * 1000:.0f} ms\n")
+    return seconds < REPORT_SECONDS and open_seconds <= OPEN_GROWTH * seconds
 
 
 def measure_terrains(folder: Path) -> bool:
@@ -97,7 +99,8 @@ def measure_terrains(folder: Path) -> bool:
 def main() -> None:
     with tempfile.TemporaryDirectory(prefix="kiln-") as folder:
         targets = {
-            f"The report takes under {REPORT_SECONDS} s": measure_level(Path(folder)),
+            f"The report takes under {REPORT_SECONDS} s, and {OPEN_GROWTH} times that level's in the open":
+                measure_level(Path(folder)),
             f"Voxel frames are {VOXEL_GAIN} times as fast": measure_terrains(Path(folder)),
         }
     print()

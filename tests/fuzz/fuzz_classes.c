@@ -20,9 +20,9 @@ static void compile(job_t *job, void *context) {
     const size_t size = (size_t)(mark - input->data);
     const schema_t *schema = schema_parse(job, "absent/project", copy_of(job, input->data, size));
     level_list_t levels = {0};
-    if (schema == NULL || !level_import(job, "absent/maps/level",
-                                        copy_of(job, mark + 1, input->size - size - 1), NULL,
-                                        &levels)) {
+    if (schema == NULL ||
+        !level_import(job, "absent/maps/level", copy_of(job, mark + 1, input->size - size - 1),
+                      NULL, &levels)) {
         return;
     }
     for (size_t i = 0; i < levels.count; i++) {

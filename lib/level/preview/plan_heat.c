@@ -55,7 +55,7 @@ void plan_draw_heat(plan_t *plan, const report_t *report) {
         const uint32_t uploads = report->viewpoints[i].cost.of[MEASURE_UPLOADS];
         const patch_t cell = footprint_of(&grid, plane, &report->viewpoints[i]);
         sketch_fill(sketch, heat_colour(uploads - least, most - least), cell);
-        if (has_numbers) {
+        if (has_numbers && report->viewpoints[i].is_measured) {
             sketch_label(sketch, SKETCH_WHITE, patch_spot(cell, 0.5, 0.5),
                          text_format(arena, "%u", uploads));
         }

@@ -22,6 +22,7 @@ typedef struct preview_options {
     preview_view_t view;
     uint32_t max_uploads; /* or PREVIEW_NO_BUDGET */
     uint32_t directions;  /* to look in from each cell */
+    bool every_cell;      /* never a sample */
     uint32_t texel_bits;  /* of the sheets on the console */
 } preview_options_t;
 

@@ -2,26 +2,16 @@
 
 #include <stdlib.h>
 
-#include "base/parallel.h"
 #include "base/text.h"
 #include "level/preview/art.h"
-#include "level/preview/tally.h"
+#include "level/preview/report_survey.h"
 
 enum {
     DEFAULT_DIRECTIONS = 32,
-    TMEM_BYTES = 4096,
-    VIEWPOINTS_A_TASK = 16,
-    TASKS_A_ROUND = 64 /* between two steps of the progress line */
+    TMEM_BYTES = 4096
 };
 
 typedef LIST(kiln_sheet) sheet_list_t;
-
-typedef struct survey {
-    report_t *report;
-    uploads_t uploads;
-    uint32_t *measures[MEASURE_COUNT]; /* of every frame */
-    size_t first_task;
-} survey_t;
 
 /* Sheets */
 
@@ -84,63 +74,6 @@ static void add_sheets(arena_t *arena, const level_t *level, uint32_t texel_bits
 
 /* Frames */
 
-static bool is_worse(const frame_cost_t *a, const frame_cost_t *b) {
-    for (uint32_t i = 0; i < MEASURE_COUNT; i++) {
-        if (a->of[i] != b->of[i]) {
-            return a->of[i] > b->of[i];
-        }
-    }
-    return false;
-}
-
-typedef struct workbench {
-    kiln_visibility visibility;
-    tally_t tally;
-} workbench_t;
-
-static frame_cost_t measure_frame(workbench_t *bench, const kiln_scene *scene,
-                                  const kiln_camera *camera) {
-    kiln_look(&bench->visibility, scene, camera);
-    const kiln_cost cost = tally_frame(&bench->tally, &bench->visibility, camera);
-    return (frame_cost_t){{[MEASURE_UPLOADS] = cost.uploads,
-                           [MEASURE_UPLOAD_BYTES] = cost.upload_bytes,
-                           [MEASURE_DRAW_CALLS] = cost.draw_calls,
-                           [MEASURE_QUADS] = cost.quads,
-                           [MEASURE_VISIBLE_TILES] = bench->visibility.cell_count}};
-}
-
-static void look_round(const survey_t *survey, workbench_t *bench, size_t index) {
-    const report_t *report = survey->report;
-    viewpoint_t *viewpoint = &report->viewpoints[index];
-    kiln_camera camera = {.x = (kiln_fixed)viewpoint->cell_x * KILN_ONE + KILN_ONE / 2,
-                          .y = (kiln_fixed)viewpoint->cell_y * KILN_ONE + KILN_ONE / 2};
-    for (uint32_t turn = 0; turn < report->directions; turn++) {
-        const double degrees = 360.0 * turn / report->directions;
-        camera.angle = sketch_angle(degrees);
-        const frame_cost_t frame = measure_frame(bench, &report->scene, &camera);
-        viewpoint->overflows |= frame.of[MEASURE_DRAW_CALLS] > KILN_MAX_BATCHES;
-        for (uint32_t i = 0; i < MEASURE_COUNT; i++) {
-            survey->measures[i][index * report->directions + turn] = frame.of[i];
-        }
-        if (is_worse(&frame, &viewpoint->cost)) {
-            viewpoint->cost = frame;
-            viewpoint->degrees = degrees;
-        }
-    }
-}
-
-static void run_task(void *context, size_t task, arena_t *scratch) {
-    const survey_t *survey = context;
-    const report_t *report = survey->report;
-    workbench_t bench = {.tally = tally_new(scratch, &survey->uploads)};
-    const size_t size = kiln_visibility_bytes(&report->scene);
-    kiln_visibility_init(&bench.visibility, &report->scene, arena_alloc(scratch, size, 1), size);
-    const size_t first = (survey->first_task + task) * VIEWPOINTS_A_TASK;
-    for (size_t i = first; i < first + VIEWPOINTS_A_TASK && i < report->viewpoint_count; i++) {
-        look_round(survey, &bench, i);
-    }
-}
-
 /* Counts the walkable cells, and lists them too unless `viewpoints` is NULL. */
 static size_t find_viewpoints(const kiln_scene *scene, viewpoint_t *viewpoints) {
     size_t count = 0;
@@ -161,27 +94,14 @@ static size_t find_viewpoints(const kiln_scene *scene, viewpoint_t *viewpoints) 
     return count;
 }
 
-static bool run_survey(job_t *job, const level_t *level, survey_t *survey) {
-    report_t *report = survey->report;
-    const size_t tasks = (report->viewpoint_count + VIEWPOINTS_A_TASK - 1) / VIEWPOINTS_A_TASK;
-    report->worst = report->viewpoints;
-    for (size_t seen = 0; survey->first_task < tasks;) {
-        const size_t left = tasks - survey->first_task;
-        const size_t round = left < TASKS_A_ROUND ? left : TASKS_A_ROUND;
-        parallel_for(job, round, run_task, survey);
-        survey->first_task += round;
-        job_progress(job, survey->first_task, tasks);
-        for (; seen < survey->first_task * VIEWPOINTS_A_TASK && seen < report->viewpoint_count;
-             seen++) {
-            const viewpoint_t *viewpoint = &report->viewpoints[seen];
-            if (viewpoint->overflows) {
-                return job_error(job, level->place,
-                                 "a frame from cell %u, %u has more than the %d draw calls that "
-                                 "keys can number; break up the view with walls",
-                                 viewpoint->cell_x, viewpoint->cell_y, KILN_MAX_BATCHES);
-            }
-            report->worst =
-                is_worse(&viewpoint->cost, &report->worst->cost) ? viewpoint : report->worst;
+static bool check_overflow(job_t *job, const level_t *level, const report_t *report) {
+    for (size_t i = 0; i < report->viewpoint_count; i++) {
+        const viewpoint_t *viewpoint = &report->viewpoints[i];
+        if (viewpoint->overflows) {
+            return job_error(job, level->place,
+                             "a frame from cell %u, %u has more than the %d draw calls that keys "
+                             "can number; break up the view with walls",
+                             viewpoint->cell_x, viewpoint->cell_y, KILN_MAX_BATCHES);
         }
     }
     return true;
@@ -191,6 +111,30 @@ static int compare_measures(const void *a, const void *b) {
     const uint32_t first = *(const uint32_t *)a;
     const uint32_t second = *(const uint32_t *)b;
     return (first > second) - (first < second);
+}
+
+static void find_medians(const survey_t *survey, const viewpoint_list_t *viewpoints) {
+    report_t *report = survey->report;
+    const size_t count = viewpoints->count * report->directions;
+    uint32_t *figures = ARENA_NEW(&survey->job->arena, uint32_t, count);
+    for (uint32_t measure = 0; measure < MEASURE_COUNT; measure++) {
+        uint32_t *figure = figures;
+        for (size_t i = 0; i < viewpoints->count; i++) {
+            const frame_cost_t *frames = &survey->frames[viewpoints->items[i] * report->directions];
+            for (uint32_t turn = 0; turn < report->directions; turn++) {
+                *figure++ = frames[turn].of[measure];
+            }
+        }
+        qsort(figures, count, sizeof *figures, compare_measures);
+        report->typical.of[measure] = figures[count / 2];
+    }
+}
+
+/* A sample can show that a budget is broken. That it is kept, only every cell can, unless the whole
+ * level has no more uploads than that. */
+static bool leaves_budget_open(const survey_t *survey, uint32_t max_uploads) {
+    return survey->uploads.bytes.count - 1 > max_uploads &&
+           survey->report->most.of[MEASURE_UPLOADS] <= max_uploads;
 }
 
 bool report_make(job_t *job, const level_t *level, const kiln_scene *scene,
@@ -216,22 +160,29 @@ bool report_make(job_t *job, const level_t *level, const kiln_scene *scene,
 
     const size_t frames = report->viewpoint_count * report->directions;
     const arena_mark_t mark = arena_mark(&job->arena);
-    survey_t survey = {.report = report};
+    survey_t survey = {.job = job, .report = report};
     if (!uploads_find(&job->arena, &report->scene, &survey.uploads)) {
-        return job_error(job, level->place,
-                         "the level has more than the %d sheets that keys can number; join some",
-                         KILN_KEY_MAX_TEXTURE + 1);
+        return job_error(
+            job, level->place,
+            "the level has more than the %d sheets that keys can number; join some of its tilesets",
+            KILN_KEY_MAX_TEXTURE + 1);
     }
-    for (uint32_t i = 0; i < MEASURE_COUNT; i++) {
-        survey.measures[i] = ARENA_NEW(&job->arena, uint32_t, frames);
+    survey.frames = ARENA_NEW(&job->arena, frame_cost_t, frames);
+    viewpoint_list_t typical = options->every_cell ? (viewpoint_list_t){0} : survey_sample(&survey);
+    if (options->every_cell || leaves_budget_open(&survey, options->max_uploads)) {
+        typical = survey_all(&survey);
+        survey_measure(&survey, &typical);
     }
-    if (!run_survey(job, level, &survey)) {
+    if (!check_overflow(job, level, report)) {
         return false;
     }
-    for (uint32_t i = 0; i < MEASURE_COUNT; i++) {
-        qsort(survey.measures[i], frames, sizeof(uint32_t), compare_measures);
-        report->typical.of[i] = survey.measures[i][frames / 2];
-        report->most.of[i] = survey.measures[i][frames - 1];
+    find_medians(&survey, &typical);
+    if (report->measured_count != report->viewpoint_count && options->report_path != NULL) {
+        job_warning(
+            job, WARNING_SAMPLED_REPORT, level->place,
+            "the report is of a sample, %zu of %zu walkable cells, so another may see more; "
+            "give --every-cell to wait for them all",
+            report->measured_count, report->viewpoint_count);
     }
     arena_release(&job->arena, mark);
     return true;

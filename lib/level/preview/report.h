@@ -1,5 +1,5 @@
 /* What a 2.5D level costs to draw: every frame that lib/view would make of it, looking round from
- * the middle of each walkable cell.
+ * the middle of each walkable cell. Where that would take long, it looks from a sample of them.
  */
 #ifndef LEVEL_PREVIEW_REPORT_H
 #define LEVEL_PREVIEW_REPORT_H
@@ -29,7 +29,8 @@ typedef struct viewpoint {
     double x, y; /* its middle, in the level's pixels */
     double degrees;
     frame_cost_t cost;
-    bool overflows; /* whether any frame from it has too many draw calls for a list */
+    bool overflows;   /* whether any frame from it has too many draw calls for a list */
+    bool is_measured; /* if not, `cost` is that of a cell nearby */
 } viewpoint_t;
 
 typedef struct report {
@@ -37,8 +38,9 @@ typedef struct report {
     uint32_t directions;
     viewpoint_t *viewpoints; /* row by row */
     size_t viewpoint_count;  /* at least 1 */
+    size_t measured_count;   /* fewer than that in a sample */
     const viewpoint_t *worst;
-    frame_cost_t typical; /* each measure's median over all the frames */
+    frame_cost_t typical; /* each measure's median over the frames */
     frame_cost_t most;    /* and its maximum */
 } report_t;
 
@@ -49,7 +51,8 @@ bool report_make(job_t *job, const level_t *level, const kiln_scene *scene,
 /* As schemas/report.schema.json describes it. */
 bytes_t report_json(arena_t *arena, const level_t *level, const report_t *report);
 
-/* Gives the summary as notes, and an error if a frame needs more than `max_uploads`. */
+/* Gives the summary as notes, and an error if a frame needs more than `max_uploads`. A sample never
+ * passes a budget that another cell would break. */
 bool report_judge(job_t *job, const level_t *level, const report_t *report, uint32_t max_uploads);
 
 #endif

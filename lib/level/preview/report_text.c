@@ -32,6 +32,9 @@ static void put_cells(json_writer_t *json, const report_t *report) {
     json_begin_array(json, "cells", JSON_LINES);
     for (size_t i = 0; i < report->viewpoint_count; i++) {
         const viewpoint_t *viewpoint = &report->viewpoints[i];
+        if (!viewpoint->is_measured) {
+            continue;
+        }
         json_begin_object(json, NULL, JSON_FLAT);
         json_put_integer(json, "cell_x", viewpoint->cell_x);
         json_put_integer(json, "cell_y", viewpoint->cell_y);
@@ -51,7 +54,11 @@ bytes_t report_json(arena_t *arena, const level_t *level, const report_t *report
     json_put_integer(&json, "width", report->scene.width);
     json_put_integer(&json, "height", report->scene.height);
     json_put_integer(&json, "directions", report->directions);
-    json_put_integer(&json, "frames", (int64_t)(report->viewpoint_count * report->directions));
+    json_put_integer(&json, "frames", (int64_t)(report->measured_count * report->directions));
+    if (report->measured_count != report->viewpoint_count) {
+        json_put_bool(&json, "sampled", true);
+        json_put_integer(&json, "walkable_cells", (int64_t)report->viewpoint_count);
+    }
     put_worst(&json, report->worst);
     put_cost(&json, "typical", &report->typical);
     put_cost(&json, "most", &report->most);
@@ -70,6 +77,11 @@ bool report_judge(job_t *job, const level_t *level, const report_t *report, uint
     const viewpoint_t *worst = report->worst;
     const char *view =
         text_format(&job->arena, "--view %.10g,%.10g,%.10g", worst->x, worst->y, worst->degrees);
+    const bool is_sample = report->measured_count != report->viewpoint_count;
+    if (is_sample) {
+        job_note(job, level->place, "frames are from a sample of %zu of %zu cells",
+                 report->measured_count, report->viewpoint_count);
+    }
     job_note(job, level->place, "typical frame: %s", cost_text(&job->arena, &report->typical));
     job_note(job, level->place, "worst frame: %s, at %s", cost_text(&job->arena, &worst->cost),
              view);
@@ -78,12 +90,14 @@ bool report_judge(job_t *job, const level_t *level, const report_t *report, uint
     }
     size_t over = 0;
     for (size_t i = 0; i < report->viewpoint_count; i++) {
-        over += report->viewpoints[i].cost.of[MEASURE_UPLOADS] > max_uploads;
+        const viewpoint_t *viewpoint = &report->viewpoints[i];
+        over += viewpoint->is_measured && viewpoint->cost.of[MEASURE_UPLOADS] > max_uploads;
     }
-    return job_error(job, level->place,
-                     "a frame from cell %u, %u needs %u texture uploads and --max-uploads is %u, "
-                     "which %zu of %zu cells exceed; use fewer different tiles there, or block the "
-                     "view (see it with %s)",
-                     worst->cell_x, worst->cell_y, worst->cost.of[MEASURE_UPLOADS], max_uploads,
-                     over, report->viewpoint_count, view);
+    return job_error(
+        job, level->place,
+        "a frame from cell %u, %u needs %u texture uploads and --max-uploads is %u, "
+        "which %zu of %zu%s cells exceed; use fewer different tiles there, or block the "
+        "view (see it with %s)",
+        worst->cell_x, worst->cell_y, worst->cost.of[MEASURE_UPLOADS], max_uploads, over,
+        report->measured_count, is_sample ? " sampled" : "", view);
 }

@@ -23,7 +23,7 @@ typedef struct application {
     size_t turn;               /* counts the records */
     const schema_type_t *type; /* of the one at hand */
     place_t place;
-    map_t object_indices;              /* by Tiled's id as text, once that is asked for */
+    map_t object_indices;               /* by Tiled's id as text, once that is asked for */
     const char *folder, *folder_prefix; /* the latest that a path started from, and the way there */
 } application_t;
 
@@ -38,7 +38,7 @@ static inline bool application_may_compare(application_t *application) {
 void schema_conform(application_t *application, const schema_type_t *type,
                     level_settings_t *settings, place_t place);
 
-/* classes.c. A property of Tiled's may have an enum or a class of its own, whatever its owner has. */
+/* classes.c. A Tiled property may have an enum or a class of its own. */
 void schema_apply_enum(application_t *application, level_setting_t *setting);
 void schema_apply_value_classes(application_t *application, level_settings_t *settings);
 

@@ -41,8 +41,9 @@ static void report_undeclared_class(application_t *application, const level_enti
     }
     job_warning(application->job, WARNING_UNDECLARED_CLASS, entity->place,
                 "nothing declares the class '%s', so its objects have type 0%s", entity->type_name,
-                suggestion.best != NULL ? suggestion_hint(arena, &suggestion)
-                                        : "; add it in Tiled's Custom Types Editor, or in the code");
+                suggestion.best != NULL
+                    ? suggestion_hint(arena, &suggestion)
+                    : "; add it in Tiled's Custom Types Editor, or in the code");
 }
 
 /* NULL for an entity with no type, or one that is not known. */
@@ -114,7 +115,7 @@ bool schema_apply(job_t *job, const schema_t *schema, level_t *level, bool for_c
     const size_t errors_before = job->error_count;
     application_t application = {.job = job,
                                  .schema = schema,
-.level = level,
+                                 .level = level,
                                  .for_classic = for_classic,
                                  .comparisons_left = LEVEL_MOST_COMPARISONS};
     if (schema != NULL) {

@@ -1,4 +1,4 @@
-/* Editors' classes and enums on what is not an entity: properties, maps, layers, tilesets, tiles. */
+/* Editors' classes and enums on properties, maps, layers, tilesets and tiles. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -196,9 +196,10 @@ static void apply_to_tileset(application_t *application, level_tileset_t *tilese
 void schema_apply_classes(application_t *application) {
     level_t *level = application->level;
     if (level->editor != NULL && text_equal(level->editor, "LDtk")) {
-        apply_class(application,
-                    schema_find_class(application->schema, SCHEMA_USE_LDTK_LEVEL, SCHEMA_LDTK_LEVEL),
-                    &level->settings, level->place);
+        apply_class(
+            application,
+            schema_find_class(application->schema, SCHEMA_USE_LDTK_LEVEL, SCHEMA_LDTK_LEVEL),
+            &level->settings, level->place);
     }
     if (!application->follows_tiled_project) {
         return;

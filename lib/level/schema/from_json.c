@@ -40,7 +40,8 @@ static void read_setting(job_t *job, schema_t *schema, schema_type_t *type, cons
     }
     check_keys(job, details, (const char *const[]){"type", "default", "description", NULL});
     setting.description = json_text(job, json_member(details, "description"), "");
-    if (schema_parse_type(job, schema, json_place(type_name), json_text(job, type_name, ""), &setting)) {
+    if (schema_parse_type(job, schema, json_place(type_name), json_text(job, type_name, ""),
+                          &setting)) {
         read_default(job, &setting, json_member(details, "default"));
         schema_add_setting(job, schema, type, setting);
     }

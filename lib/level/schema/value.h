@@ -17,7 +17,8 @@ typed_value_t schema_typed(level_value_t value);
 typed_value_t schema_typed_json(job_t *job, const json_t *value);
 
 /* Sets the type and list flag from "int", "entity[]", an enum's name and the like. */
-bool schema_parse_type(job_t *job, const schema_t *schema, place_t place, const char *text, schema_setting_t *setting);
+bool schema_parse_type(job_t *job, const schema_t *schema, place_t place, const char *text,
+                       schema_setting_t *setting);
 
 /* "int", as it is declared. */
 const char *schema_type_name(kiln_type type);
