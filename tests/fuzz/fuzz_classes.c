@@ -22,7 +22,7 @@ static void compile(job_t *job, void *context) {
     level_list_t levels = {0};
     if (schema == NULL ||
         !level_import(job, "absent/maps/level", copy_of(job, mark + 1, input->size - size - 1),
-                      NULL, &levels)) {
+                      NULL, NULL, &levels)) {
         return;
     }
     for (size_t i = 0; i < levels.count; i++) {

@@ -145,6 +145,18 @@ static typed_t list_item(job_t *job, const json_t *item) {
     return json_kind(item) == JSON_OBJECT ? read_typed(job, item) : (typed_t){"", "", item, NULL};
 }
 
+/* For the schema, which has the project's types. An outer value's replaces those inside it. */
+static void note_custom_type(tiled_t *tiled, const char *name, const typed_t *typed, size_t first) {
+    const char *type = json_text(tiled->job, json_member(typed->record, "propertytype"), "");
+    const size_t length = *type != '\0' ? strlen(name) : 0;
+    for (size_t i = first; *type != '\0' && i < tiled->scratch_settings.count; i++) {
+        level_setting_t *setting = &tiled->scratch_settings.items[i];
+        const level_custom_t custom = {
+            type, text_starts_with(setting->name, name) ? setting->name + length : ""};
+        setting->custom = arena_copy(tiled->arena, &custom, sizeof custom);
+    }
+}
+
 static void flatten(tiled_t *tiled, const tiled_file_t *file, const char *name,
                     const typed_t *typed);
 
@@ -166,6 +178,7 @@ static void flatten_list(tiled_t *tiled, const tiled_file_t *file, const char *n
         if (is_plain) {
             level_add_item(tiled->arena, &tiled->scratch_settings, name,
                            plain_value(tiled, file, &typed), place);
+            note_custom_type(tiled, name, &typed, tiled->scratch_settings.count - 1);
         } else {
             flatten(tiled, file, intake_item_name(&tiled->intake, name, index++, place), &typed);
         }
@@ -194,6 +207,7 @@ static void flatten_class(tiled_t *tiled, const tiled_file_t *file, const char *
 /* Adds to the scratch settings. */
 static void flatten(tiled_t *tiled, const tiled_file_t *file, const char *name,
                     const typed_t *typed) {
+    const size_t first = tiled->scratch_settings.count;
     if (is_list(typed)) {
         flatten_list(tiled, file, name, typed);
     } else if (is_class(typed)) {
@@ -202,6 +216,7 @@ static void flatten(tiled_t *tiled, const tiled_file_t *file, const char *name,
         level_add_setting(tiled->arena, &tiled->scratch_settings, name,
                           plain_value(tiled, file, typed), typed_place(typed));
     }
+    note_custom_type(tiled, name, typed, first);
 }
 
 tiled_properties_t tiled_read_properties(tiled_t *tiled, const tiled_file_t *file,
