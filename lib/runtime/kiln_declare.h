@@ -6,8 +6,8 @@
  *     KILN_SETTING(locked, bool)
  *     KILN_SETTING(target, entity[], "What opening it sets off")
  *
- * Write no semicolon after them: outside a function, -pedantic objects to one. levelc runs no
- * preprocessor, so arguments are literal. A name is a word, words joined by dots, or a string.
+ * Write no semicolon after them: outside a function, -pedantic objects to one. A name is a word,
+ * words joined by dots, or a string. Values may use macros, enums and sums, as the compiler does.
  *
  * `levelc --entities src --header entities.h` then writes, for C99 and C++:
  *

@@ -75,7 +75,15 @@ const json_t *schema_tiled_from_xml(job_t *job, const char *path, bytes_t text);
 
 /* The readers. All C files are read together, since types are listed in one and used in others. */
 bool schema_read_json(job_t *job, schema_t *schema, const json_t *root);
-bool schema_read_c(job_t *job, schema_t *schema, const c_file_t *files, size_t count);
+/* The first `named_count` are those of --entities, and the rest what they include. */
+bool schema_read_c(job_t *job, schema_t *schema, const c_file_list_t *files, size_t named_count);
+
+#define SCHEMA_MOST_SOURCE_BYTES ((size_t)64 << 20)
+
+/* Finds what each #include names, and adds the files that are not among them yet. */
+bool c_follow_includes(job_t *job, c_file_list_t *files);
+
+bool schema_is_our_header(arena_t *arena, const char *path);
 
 /* How the header that we write begins, by which it is told from the game's own source. */
 #define SCHEMA_HEADER_OPENING "/* Written by levelc --header"

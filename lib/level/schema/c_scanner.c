@@ -216,12 +216,13 @@ static c_kind_t scan_number(c_scanner_t *scanner) {
     }
 }
 
-/* Only "->" and the marks that end in '=' need to be told from their parts. */
+/* Only "->", "<<" and its like, and the marks that end in '=' need to be told from their parts. */
 static c_kind_t scan_mark(c_scanner_t *scanner) {
     const uint8_t first = peek(scanner);
     keep(scanner);
     const uint8_t second = peek(scanner);
-    if ((first == '-' && second == '>') || (second == '=' && is_among(first, "=!<>+-*/%&|^"))) {
+    if ((first == '-' && second == '>') || (second == first && is_among(first, "<>&|#")) ||
+        (second == '=' && is_among(first, "=!<>+-*/%&|^"))) {
         keep(scanner);
     }
     return C_MARK;
@@ -256,7 +257,7 @@ c_token_t c_scan(c_scanner_t *scanner) {
         token.line = scanner->line;
         token.column = (uint32_t)(scanner->at - scanner->line_start) + 1;
     } while (skip_blank(scanner));
-    scanner->follows_space = scanner->at != start;
+    token.follows_space = scanner->at != start;
     buffer_reserve(&scanner->text, 1);
     cut_text(&scanner->text, 0);
     token.kind = scan_token(scanner);

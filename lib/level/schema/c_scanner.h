@@ -9,9 +9,7 @@ typedef struct c_scanner {
     uint32_t line;
     buffer_t text; /* of the latest token */
 
-    /* What came before the latest token */
-    bool starts_line, follows_space;
-
+    bool starts_line;     /* the latest token */
     bool ends_in_comment; /* then the C_END token is at the comment's start */
 } c_scanner_t;
 

@@ -6,17 +6,9 @@ enum {
     MOST_NESTING = 16 /* of structs in structs, and of macros that stand for macros */
 };
 
-static bool have_same_tokens(const c_token_t *a, const c_token_t *b) {
-    while (a->kind != C_END && a->kind == b->kind && text_equal(a->text, b->text)) {
-        a++;
-        b++;
-    }
-    return a->kind == C_END && b->kind == C_END;
-}
-
 /* Two definitions of a macro with the same body are as good as one. */
 static bool conflict(const c_definition_t *a, const c_definition_t *b, bool are_macros) {
-    return !are_macros || !have_same_tokens(a->body, b->body);
+    return !are_macros || !c_runs_equal(a->body, b->body);
 }
 
 /* The reach of the whole source has entries of its own, so that each file keeps its definition. */
@@ -30,6 +22,7 @@ static void define(arena_t *arena, c_definitions_t *definitions, size_t file_ind
             *LIST_PUSH(arena, &definitions->all) = definition;
         } else if (conflict(&definitions->all.items[first], &definition, is_macro)) {
             definitions->all.items[first].is_ambiguous = true;
+            definitions->all.items[first].other = c_place(definition.file, definition.name);
         }
     }
 }
@@ -86,8 +79,12 @@ static void index_file(arena_t *arena, c_source_t *source, size_t index) {
     const c_file_t *file = &source->files[index];
     for (size_t i = 0; i < file->macros.count; i++) {
         const c_macro_t *macro = &file->macros.items[i];
-        define(arena, &source->macros, index,
-               (c_definition_t){file, macro->name, macro->parameters, macro->body, false}, true);
+        if (macro->is_reached) {
+            define(
+                arena, &source->macros, index,
+                (c_definition_t){file, macro->name, macro->parameters, macro->body, false, NOWHERE},
+                true);
+        }
     }
     for (const c_token_t *at = file->code; at->kind != C_END; at++) {
         if (c_is(at, "ENTITY_DEFINE") && c_is_call(at)) {
@@ -95,7 +92,7 @@ static void index_file(arena_t *arena, c_source_t *source, size_t index) {
             at += at[1].span;
         } else if (is_function(at)) {
             define(arena, &source->functions, index,
-                   (c_definition_t){file, at, at + 1, c_skip(at + 1), false}, false);
+                   (c_definition_t){file, at, at + 1, c_skip(at + 1), false, NOWHERE}, false);
         } else if (at->kind == C_WORD && text_starts_with(at->text, vtab_prefix) &&
                    c_is(at + 1, "=") && c_is(at + 2, "{")) {
             *LIST_PUSH(arena, &source->vtabs) =
@@ -165,7 +162,8 @@ static bool read_literal(arena_t *arena, const c_source_t *source, const c_file_
     if (token->kind == C_NUMBER) {
         return read_number(arena, token->text, literal);
     }
-    const c_definition_t *macro = c_find(source, &source->macros, file, token);
+    const c_definition_t *macro =
+        source != NULL ? c_find(source, &source->macros, file, token) : NULL;
     const c_token_t *body = macro != NULL && macro->parameters == NULL ? macro->body : NULL;
     return body != NULL && read_literal(arena, source, file, &body, literal, depth + 1) &&
            body->kind == C_END;

@@ -11,6 +11,7 @@ typedef struct c_definition {
     const c_token_t *parameters; /* their opening bracket; NULL for a macro without any */
     const c_token_t *body;       /* for a function, its opening brace */
     bool is_ambiguous;           /* there is another of its name, in the same reach */
+    place_t other;               /* where that is */
 } c_definition_t;
 
 typedef struct c_definitions {
@@ -33,13 +34,15 @@ typedef struct c_source {
     map_t field_types;    /* "debris.count" to a kiln_type, for ENTITY_DEFINE's ints and bools */
 } c_source_t;
 
+/* It leaves out the macros that c_preprocess() never reached. */
 c_source_t c_source_index(arena_t *arena, const c_file_t *files, size_t count);
 
 /* The one in `file`, or else the only one anywhere. NULL if there is none, or no telling which. */
 const c_definition_t *c_find(const c_source_t *source, const c_definitions_t *definitions,
                              const c_file_t *file, const c_token_t *name);
 
-/* Reads a literal, or a macro that stands for one, and moves `*at` past it. */
+/* Reads a literal, or a macro that stands for one, and moves `*at` past it. `source` is NULL where
+ * macros have been expanded. */
 bool c_literal(arena_t *arena, const c_source_t *source, const c_file_t *file, const c_token_t **at,
                typed_value_t *literal);
 

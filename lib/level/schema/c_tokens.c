@@ -5,8 +5,6 @@
 #include "level/schema/c_scanner.h"
 #include "syntax/decode.h"
 
-typedef LIST(c_token_t) token_list_t;
-
 typedef enum truth {
     NEVER,
     MAYBE,
@@ -19,17 +17,18 @@ typedef struct condition {
     bool is_settled; /* none of its later branches can count */
 } condition_t;
 
-typedef struct definition {
+/* A directive, while its tokens may still move. */
+typedef struct line {
     size_t name; /* an index into the directives' tokens */
-    bool has_parameters;
-} definition_t;
+    size_t position;
+} line_t;
 
 typedef struct tokenizer {
     arena_t *arena;
     c_scanner_t scanner;
     c_token_t next;
-    token_list_t code, directives;
-    LIST(definition_t) definitions;
+    c_token_list_t code, directives;
+    LIST(line_t) lines;
     LIST(condition_t) conditions;
     size_t open_calls; /* round brackets of the code that have not closed yet */
 } tokenizer_t;
@@ -72,7 +71,7 @@ place_t c_place(const c_file_t *file, const c_token_t *token) {
     return (place_t){.file = file->path, .line = token->line, .column = token->column};
 }
 
-static void add_end(arena_t *arena, token_list_t *tokens) {
+static void add_end(arena_t *arena, c_token_list_t *tokens) {
     LIST_PUSH(arena, tokens)->text = "";
 }
 
@@ -81,7 +80,7 @@ static void advance(tokenizer_t *tokenizer) {
 }
 
 /* Moves the next token to `tokens`, with any strings that C would join to it. */
-static void keep_next(tokenizer_t *tokenizer, token_list_t *tokens) {
+static void keep_next(tokenizer_t *tokenizer, c_token_list_t *tokens) {
     c_token_t token = tokenizer->next;
     token.text = text_copy(tokenizer->arena, token.text);
     advance(tokenizer);
@@ -123,12 +122,12 @@ static truth_t truth_of(const c_token_t *directive) {
 }
 
 static void follow_condition(tokenizer_t *tokenizer, const c_token_t *directive) {
-    if (c_is_any(directive, "if ifdef ifndef")) {
+    if (c_is_any(directive, C_OPENINGS)) {
         const condition_t inner = {.is_settled = is_hidden(tokenizer)};
         *LIST_PUSH(tokenizer->arena, &tokenizer->conditions) = inner;
     } else if (tokenizer->conditions.count == 0) {
         return;
-    } else if (!c_is_any(directive, "elif elifdef elifndef else")) {
+    } else if (!c_is_any(directive, C_BRANCHES)) {
         tokenizer->conditions.count -= c_is(directive, "endif");
         return;
     }
@@ -139,24 +138,24 @@ static void follow_condition(tokenizer_t *tokenizer, const c_token_t *directive)
 }
 
 static void read_directive(tokenizer_t *tokenizer) {
-    token_list_t *tokens = &tokenizer->directives;
+    c_token_list_t *tokens = &tokenizer->directives;
     const size_t start = tokens->count;
-    definition_t definition = {.name = start + 1};
     advance(tokenizer);
     while (tokenizer->next.kind != C_END && !tokenizer->scanner.starts_line &&
            !is_full(tokenizer)) {
-        if (tokens->count == definition.name + 1) {
-            definition.has_parameters =
-                c_is(&tokenizer->next, "(") && !tokenizer->scanner.follows_space;
-        }
         keep_next(tokenizer, tokens);
     }
     add_end(tokenizer->arena, tokens);
     const c_token_t *directive = &tokens->items[start];
-    if (c_is(directive, "define") && directive[1].kind == C_WORD && !is_hidden(tokenizer)) {
-        *LIST_PUSH(tokenizer->arena, &tokenizer->definitions) = definition;
-    } else if (!is_full(tokenizer)) {
-        follow_condition(tokenizer, directive);
+    if (is_full(tokenizer)) {
+        return;
+    }
+    follow_condition(tokenizer, directive);
+    if (c_is_any(directive, C_OPENINGS " " C_BRANCHES " endif") ||
+        (c_is_any(directive, "define undef include pragma") && !is_hidden(tokenizer))) {
+        *LIST_PUSH(tokenizer->arena, &tokenizer->lines) =
+            (line_t){start, tokenizer->code.count - 1};
+    } else {
         tokens->count = start;
     }
 }
@@ -187,7 +186,7 @@ static void read_tokens(tokenizer_t *tokenizer) {
 }
 
 /* Each kind is paired apart, so that a brace doubled by an #ifdef spoils no round bracket. */
-static void pair_brackets(arena_t *arena, token_list_t *tokens, const char *opening,
+static void pair_brackets(arena_t *arena, c_token_list_t *tokens, const char *opening,
                           const char *closing) {
     LIST(size_t) open = {0};
     for (size_t i = 0; i < tokens->count; i++) {
@@ -202,10 +201,82 @@ static void pair_brackets(arena_t *arena, token_list_t *tokens, const char *open
     }
 }
 
-static void pair_all_brackets(arena_t *arena, token_list_t *tokens) {
+static void pair_all_brackets(arena_t *arena, c_token_list_t *tokens) {
     pair_brackets(arena, tokens, "(", ")");
     pair_brackets(arena, tokens, "[", "]");
     pair_brackets(arena, tokens, "{", "}");
+}
+
+const c_token_t *c_make_run(arena_t *arena, const c_token_t *tokens, size_t count) {
+    c_token_list_t run = {ARENA_NEW(arena, c_token_t, count + 2), 0, count + 2};
+    add_end(arena, &run);
+    for (size_t i = 0; i < count;) {
+        c_token_t token = tokens[i++];
+        if (token.kind == C_STRING && i < count && tokens[i].kind == C_STRING) {
+            buffer_t joined = {.arena = arena};
+            for (i--; i < count && tokens[i].kind == C_STRING; i++) {
+                buffer_add_text(&joined, tokens[i].text);
+            }
+            token.text = buffer_text(&joined);
+        }
+        token.span = 0;
+        *LIST_PUSH(arena, &run) = token;
+    }
+    add_end(arena, &run);
+    pair_all_brackets(arena, &run);
+    return run.items + 1;
+}
+
+size_t c_run_length(const c_token_t *run) {
+    size_t count = 0;
+    while (run[count].kind != C_END) {
+        count++;
+    }
+    return count;
+}
+
+bool c_runs_equal(const c_token_t *a, const c_token_t *b) {
+    while (a->kind != C_END && a->kind == b->kind && text_equal(a->text, b->text)) {
+        a++;
+        b++;
+    }
+    return a->kind == C_END && b->kind == C_END;
+}
+
+static void add_directives(const tokenizer_t *tokenizer, c_file_t *file) {
+    arena_t *arena = tokenizer->arena;
+    file->macros.capacity = tokenizer->lines.count; /* so that they never move */
+    file->macros.items = ARENA_NEW(arena, c_macro_t, file->macros.capacity);
+    for (size_t i = 0; i < tokenizer->lines.count; i++) {
+        const line_t line = tokenizer->lines.items[i];
+        c_directive_t *directive = LIST_PUSH(arena, &file->directives);
+        *directive = (c_directive_t){.name = &tokenizer->directives.items[line.name],
+                                     .position = line.position,
+                                     .next_branch = tokenizer->lines.count};
+        const c_token_t *name = directive->name + 1;
+        if (c_is(directive->name, "define") && name->kind == C_WORD) {
+            const bool has_parameters = c_is(name + 1, "(") && !name[1].follows_space;
+            directive->macro = LIST_PUSH(arena, &file->macros);
+            *directive->macro = (c_macro_t){.name = name,
+                                            .parameters = has_parameters ? name + 1 : NULL,
+                                            .body = has_parameters ? c_skip(name + 1) : name + 1,
+                                            .path = file->path};
+        }
+    }
+}
+
+static void link_branches(arena_t *arena, c_file_t *file) {
+    LIST(size_t) open = {0};
+    for (size_t i = 0; i < file->directives.count; i++) {
+        const c_token_t *name = file->directives.items[i].name;
+        if (c_is_any(name, C_OPENINGS)) {
+            *LIST_PUSH(arena, &open) = i;
+        } else if (open.count != 0 && c_is_any(name, C_BRANCHES " endif")) {
+            file->directives.items[open.items[open.count - 1]].next_branch = i;
+            open.items[open.count - 1] = i;
+            open.count -= c_is(name, "endif");
+        }
+    }
 }
 
 bool c_tokenize(job_t *job, const char *path, bytes_t source, c_file_t *file) {
@@ -228,12 +299,8 @@ bool c_tokenize(job_t *job, const char *path, bytes_t source, c_file_t *file) {
     pair_all_brackets(&job->arena, &tokenizer.code);
     pair_all_brackets(&job->arena, &tokenizer.directives);
     file->code = tokenizer.code.items + 1;
-    for (size_t i = 0; i < tokenizer.definitions.count; i++) {
-        const definition_t definition = tokenizer.definitions.items[i];
-        const c_token_t *name = &tokenizer.directives.items[definition.name];
-        *LIST_PUSH(&job->arena, &file->macros) = definition.has_parameters
-                                                     ? (c_macro_t){name, name + 1, c_skip(name + 1)}
-                                                     : (c_macro_t){name, NULL, name + 1};
-    }
+    file->code_count = tokenizer.code.count - 2;
+    add_directives(&tokenizer, file);
+    link_branches(&job->arena, file);
     return true;
 }

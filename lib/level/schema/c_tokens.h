@@ -1,8 +1,8 @@
 /* C source as tokens: enough of a compiler's first stage to find declarations, and no more.
  *
- * Comments go, continued lines are joined, and what `#if 0` hides is left out. No other condition
- * is known, so both of its branches are kept. Nothing is included or expanded: a #define is set
- * aside from the code, and other directives are dropped. The source need not be valid C.
+ * Comments go, continued lines are joined, and what `#if 0` hides is left out. Both branches of any
+ * other condition are kept. Directives are set aside from the code, for c_preprocess.h to follow.
+ * The source need not be valid C.
  */
 #ifndef LEVEL_SCHEMA_C_TOKENS_H
 #define LEVEL_SCHEMA_C_TOKENS_H
@@ -10,6 +10,10 @@
 #include "base/job.h"
 
 #define C_MOST_TOKENS 2000000U /* in one file, not counting tables of numbers */
+
+/* The directives that start a condition, and those that start another branch of it. */
+#define C_OPENINGS "if ifdef ifndef"
+#define C_BRANCHES "elif elifdef elifndef else"
 
 typedef enum c_kind {
     C_END,
@@ -26,22 +30,47 @@ typedef struct c_token {
     c_kind_t kind;
     uint32_t line, column;
     uint32_t span; /* from an opening bracket to the one that closes it; otherwise 0 */
+    bool follows_space;
+    bool is_inert; /* never to be expanded */
 } c_token_t;
+
+typedef LIST(c_token_t) c_token_list_t;
 
 typedef struct c_macro {
     const c_token_t *name;
     const c_token_t *parameters; /* their opening bracket, or NULL if it takes none */
     const c_token_t *body;
+    const char *path;
+    bool is_reached; /* set once the preprocessor has come to it */
 } c_macro_t;
+
+typedef struct c_directive {
+    const c_token_t *name; /* "define" and the like, with the rest of its line after it */
+    size_t position;       /* of the token of code that follows it */
+    size_t next_branch; /* after a condition, the directive that ends its branch, or their count */
+    c_macro_t *macro;   /* of a #define */
+    size_t included;    /* 1 more than the index of the file that an #include found, or 0 */
+} c_directive_t;
 
 typedef struct c_file {
     const char *path;
     const c_token_t *code;
+    size_t code_count;
     LIST(c_macro_t) macros;
+    LIST(c_directive_t) directives;
 } c_file_t;
+
+typedef LIST(c_file_t) c_file_list_t;
 
 /* `source` must have a NUL after it. */
 bool c_tokenize(job_t *job, const char *path, bytes_t source, c_file_t *file);
+
+/* A copy as a run: between two C_ENDs, with its brackets paired and its strings joined. */
+const c_token_t *c_make_run(arena_t *arena, const c_token_t *tokens, size_t count);
+
+/* The tokens up to a run's end. */
+size_t c_run_length(const c_token_t *run);
+bool c_runs_equal(const c_token_t *a, const c_token_t *b);
 
 /* Whether it is this word or mark, and not a string that spells it. */
 bool c_is(const c_token_t *token, const char *text);

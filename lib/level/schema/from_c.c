@@ -1,8 +1,11 @@
 /* A schema from what C source declares: high_impact's ENTITY_TYPES and EDITOR_SIZE, and the macros
  * of kiln_declare.h.
  */
+#include <inttypes.h>
+
 #include "base/path.h"
-#include "level/schema/c_source.h"
+#include "level/schema/c_arguments.h"
+#include "level/schema/c_preprocess.h"
 
 enum {
     EDITOR_DEFAULT_SIZE = 8, /* Weltmeister's, for a type without EDITOR_SIZE */
@@ -13,15 +16,14 @@ typedef struct reader {
     job_t *job;
     schema_t *schema;
     c_source_t source;
-    size_t file_count;
+    c_declaration_list_t declarations;
     const c_definition_t *type_list; /* ENTITY_TYPES, or NULL */
     map_t lists_read;
     LIST(schema_setting_t) common;
     map_t common_indices;
-
-    const c_file_t *file;    /* the one at hand */
-    const char *latest_type; /* of its latest KILN_ENTITY */
-    size_t vtab;             /* the first that does not come before the token at hand */
+    bool reads_details;            /* the types themselves come first */
+    map_t met;                     /* to the first declaration of each thing at each site */
+    const c_declaration_t **sizes; /* that gave each type its own */
 } reader_t;
 
 static schema_type_t *type_named(const reader_t *reader, const char *name) {
@@ -29,11 +31,6 @@ static schema_type_t *type_named(const reader_t *reader, const char *name) {
     return map_find(&reader->schema->type_indices, name, &index)
                ? &reader->schema->types.items[index]
                : NULL;
-}
-
-static bool expected(const reader_t *reader, const c_token_t *found, const char *what) {
-    return job_error(reader->job, c_place(reader->file, found), "expected %s, but found '%s'", what,
-                     found->text);
 }
 
 /* The X-macro */
@@ -92,9 +89,11 @@ static bool read_x_macro(reader_t *reader) {
     reader->type_list = &macros->all.items[index];
     const place_t place = c_place(reader->type_list->file, reader->type_list->name);
     if (reader->type_list->is_ambiguous) {
-        return job_error(reader->job, place,
-                         "ENTITY_TYPES is defined again, differently, and levelc cannot tell which "
-                         "counts; keep one, or give --entities the files of one game only");
+        return job_error(
+            reader->job, place,
+            "ENTITY_TYPES is defined again, differently, at %s, and levelc cannot tell which "
+            "counts; keep one, or give --entities the files of one game only",
+            schema_place_text(&reader->job->arena, reader->type_list->other));
     }
     if (reader->schema->types.count != 0) {
         return job_error(reader->job, place,
@@ -106,201 +105,191 @@ static bool read_x_macro(reader_t *reader) {
     return read_type_list(reader, reader->type_list, 0);
 }
 
-/* Arguments */
-
-/* A string, or words joined by dots. */
-static const char *read_name(const reader_t *reader, const c_token_t **at) {
-    if ((*at)->kind == C_STRING) {
-        return (*at)++->text;
-    }
-    buffer_t name = {.arena = &reader->job->arena};
-    while (c_is(*at, ".") || (*at)->kind == C_NUMBER ||
-           ((*at)->kind == C_WORD && (name.size == 0 || c_is(*at - 1, ".")))) {
-        buffer_add_text(&name, (*at)++->text);
-    }
-    if (name.size == 0) {
-        expected(reader, *at, "a name");
-        return NULL;
-    }
-    return buffer_text(&name);
-}
-
-static bool accept(const c_token_t **at, const char *mark) {
-    const bool is_there = c_is(*at, mark);
-    *at += is_there;
-    return is_there;
-}
-
-static bool read_side(const reader_t *reader, const c_token_t **at, double *side) {
-    typed_value_t literal = {0};
-    schema_value_t value = {0};
-    const bool ok = c_literal(&reader->job->arena, &reader->source, reader->file, at, &literal) &&
-                    schema_convert(&reader->job->arena, literal, KILN_TYPE_FLOAT, &value);
-    *side = value.number;
-    return ok;
-}
-
-/* Reads `width, height)`. */
-static bool read_size(const reader_t *reader, const c_token_t *at, double size[2]) {
-    return read_side(reader, &at, &size[0]) && accept(&at, ",") &&
-           read_side(reader, &at, &size[1]) && c_is(at, ")");
-}
-
-static bool read_default_item(const reader_t *reader, const c_token_t **at,
-                              schema_setting_t *setting) {
-    const c_token_t *start = *at;
-    typed_value_t literal = {0};
-    if (!c_literal(&reader->job->arena, &reader->source, reader->file, at, &literal)) {
-        return expected(reader, start, "a number, a string, true, false, or a #define of one");
-    }
-    return schema_add_default(reader->job, c_place(reader->file, start), setting, literal);
-}
-
-static bool read_default(const reader_t *reader, const c_token_t **at, schema_setting_t *setting) {
-    if (!setting->is_list || !accept(at, "{")) {
-        return read_default_item(reader, at, setting);
-    }
-    while (!accept(at, "}")) {
-        if (!read_default_item(reader, at, setting)) {
-            return false;
-        }
-        if (!accept(at, ",") && !c_is(*at, "}")) {
-            return expected(reader, *at, "a comma or '}'");
-        }
-    }
-    return true;
-}
-
-static bool read_setting_type(const reader_t *reader, const c_token_t **at,
-                              schema_setting_t *setting) {
-    if (!accept(at, ",") || (*at)->kind != C_WORD) {
-        return expected(reader, *at, "a comma and the setting's type");
-    }
-    const c_token_t *word = (*at)++;
-    const bool is_list = c_is(*at, "[") && (*at)->span == 1;
-    *at += is_list ? 2 : 0;
-    return schema_parse_type(
-        reader->job, reader->schema, c_place(reader->file, word),
-        text_format(&reader->job->arena, "%s%s", word->text, is_list ? "[]" : ""), setting);
-}
-
-static bool read_setting(const reader_t *reader, const c_token_t *call, schema_setting_t *setting) {
-    const c_token_t *at = call + 2;
-    *setting = (schema_setting_t){.place = c_place(reader->file, call)};
-    setting->name = read_name(reader, &at);
-    if (setting->name == NULL || !read_setting_type(reader, &at, setting) ||
-        (accept(&at, "=") && !read_default(reader, &at, setting))) {
-        return false;
-    }
-    if (accept(&at, ",") && at->kind == C_STRING) {
-        setting->description = at++->text;
-    }
-    return c_is(at, ")") ||
-           expected(reader, at, "the form (name, type = default, \"description\"), with no sums");
-}
-
 /* Declarations */
 
+static c_arguments_t arguments_of(const reader_t *reader, const c_declaration_t *declaration) {
+    return (c_arguments_t){reader->job, reader->schema, declaration->site.file};
+}
+
+static place_t place_of(const c_declaration_t *declaration) {
+    return c_place(declaration->site.file, declaration->call);
+}
+
+/* A KILN_ENTITY's name has been read once already, so this reports nothing. */
+static schema_type_t *type_of_entity(const reader_t *reader, const c_declaration_t *declaration,
+                                     const c_token_t *entity) {
+    const c_arguments_t arguments = arguments_of(reader, declaration);
+    const c_token_t *at = entity + 2;
+    return type_named(reader, c_read_name(&arguments, &at));
+}
+
 /* A vtab ends its type's code, so the next one in the file counts, or else the last. */
-static schema_type_t *owner_of(reader_t *reader, const c_token_t *token) {
-    if (reader->latest_type != NULL) {
-        return type_named(reader, reader->latest_type);
-    }
+static schema_type_t *type_of_code(const reader_t *reader, c_site_t site) {
     const c_vtab_t *vtabs = reader->source.vtabs.items;
     const size_t count = reader->source.vtabs.count;
-    size_t next = reader->vtab;
-    while (next < count && (vtabs[next].file < reader->file ||
-                            (vtabs[next].file == reader->file && vtabs[next].name < token))) {
-        next++;
+    size_t next = 0;
+    for (size_t end = count; next < end;) {
+        const c_vtab_t *middle = &vtabs[next + (end - next) / 2];
+        if (middle->file < site.file || (middle->file == site.file && middle->name < site.token)) {
+            next = (size_t)(middle - vtabs) + 1;
+        } else {
+            end = (size_t)(middle - vtabs);
+        }
     }
-    reader->vtab = next;
-    if (next < count && vtabs[next].file == reader->file) {
+    if (next < count && vtabs[next].file == site.file) {
         return type_named(reader, vtabs[next].type_name);
     }
-    if (next != 0 && vtabs[next - 1].file == reader->file) {
+    if (next != 0 && vtabs[next - 1].file == site.file) {
         return type_named(reader, vtabs[next - 1].type_name);
     }
-    return type_named(reader, path_stem(&reader->job->arena, reader->file->path));
+    return type_named(reader, path_stem(&reader->job->arena, site.file->path));
+}
+
+/* Its own file says whose it is; or else it is a fragment, and the file that includes it does. */
+static schema_type_t *owner_of(const reader_t *reader, const c_declaration_t *declaration) {
+    if (declaration->own_entity != NULL) {
+        return type_of_entity(reader, declaration, declaration->own_entity);
+    }
+    schema_type_t *type = type_of_code(reader, declaration->site);
+    if (type == NULL && declaration->outer_entity != NULL) {
+        return type_of_entity(reader, declaration, declaration->outer_entity);
+    }
+    if (type == NULL && declaration->includer.file != NULL) {
+        type = type_of_code(reader, declaration->includer);
+    }
+    return type == NULL && declaration->latest_entity != NULL && reader->type_list == NULL
+               ? type_of_entity(reader, declaration, declaration->latest_entity)
+               : type;
+}
+
+static const char *origins_of(const c_declaration_t *declaration) {
+    return *declaration->origins != '\0' ? declaration->origins : "no macro";
+}
+
+/* A header is met once for each file that includes it. `what` is all that the declaration is about.
+ */
+static bool is_new(reader_t *reader, const c_declaration_t *declaration, const char *what) {
+    arena_t *arena = &reader->job->arena;
+    const c_site_t site = declaration->site;
+    const char *key =
+        text_format(arena, "%zu %zu %s %s", (size_t)(site.file - reader->source.files),
+                    (size_t)(site.token - site.file->code), declaration->call->text, what);
+    const size_t index = (size_t)(declaration - reader->declarations.items);
+    const c_declaration_t *first =
+        &reader->declarations.items[map_add(arena, &reader->met, key, index)];
+    if (first == declaration && declaration->doubt != NULL && reader->reads_details) {
+        job_warning(reader->job, WARNING_UNREAD_INCLUDE, place_of(declaration), "%s",
+                    declaration->doubt);
+    }
+    if (reader->reads_details && !c_runs_equal(first->call, declaration->call)) {
+        job_error(reader->job, place_of(declaration),
+                  "this is read more than once, and has two values: one from %s, and one from %s; "
+                  "make them agree",
+                  origins_of(first), origins_of(declaration));
+    }
+    return first == declaration;
 }
 
 /* Where ENTITY_TYPES gives the types, KILN_ENTITY only picks one of them. */
-static void declare_type(reader_t *reader, const c_token_t *call) {
-    const c_token_t *at = call + 2;
-    const char *name = read_name(reader, &at);
-    const place_t place = c_place(reader->file, call);
-    if (name != NULL && reader->type_list == NULL) {
-        schema_add_type(reader->job, reader->schema, name, place);
-    } else if (name != NULL && type_named(reader, name) == NULL) {
-        job_error(reader->job, place, "'%s' is not in ENTITY_TYPES (%s); add it there", name,
+static void declare_type(reader_t *reader, const c_declaration_t *declaration) {
+    const c_arguments_t arguments = arguments_of(reader, declaration);
+    const c_token_t *at = declaration->call + 2;
+    const char *name = c_read_name(&arguments, &at);
+    if (name == NULL || !is_new(reader, declaration, name)) {
+        return;
+    }
+    if (reader->type_list == NULL) {
+        schema_add_type(reader->job, reader->schema, name, place_of(declaration));
+    } else if (type_named(reader, name) == NULL) {
+        job_error(reader->job, place_of(declaration),
+                  "'%s' is not in ENTITY_TYPES (%s); add it there", name,
                   schema_place_text(&reader->job->arena,
                                     c_place(reader->type_list->file, reader->type_list->name)));
     }
 }
 
-static void read_entity(reader_t *reader, const c_token_t *call) {
-    const c_token_t *at = call + 2;
-    reader->latest_type = read_name(reader, &at);
+/* The later of two sizes counts, unless there is no telling whether the compiler sees it. */
+static void set_size(reader_t *reader, const c_declaration_t *declaration, schema_type_t *type,
+                     const double size[2]) {
+    const c_declaration_t **earlier = &reader->sizes[type->id - 1];
+    if (*earlier != NULL && declaration->is_conditional &&
+        (type->width != size[0] || type->height != size[1])) {
+        job_error(reader->job, place_of(declaration),
+                  "'%s' has two sizes, here and at %s, and levelc cannot tell which the compiler "
+                  "takes; keep one",
+                  type->name, schema_place_text(&reader->job->arena, place_of(*earlier)));
+    }
+    *earlier = declaration;
+    schema_set_size(reader->job, type, place_of(declaration), size[0], size[1]);
+}
+
+static void read_entity(reader_t *reader, const c_declaration_t *declaration) {
+    const c_arguments_t arguments = arguments_of(reader, declaration);
+    const c_token_t *at = declaration->call + 2;
+    const char *name = c_read_name(&arguments, &at);
     double size[2] = {0};
-    if (accept(&at, ",") && read_size(reader, at, size)) {
-        schema_set_size(reader->job, owner_of(reader, call), c_place(reader->file, at), size[0],
-                        size[1]);
-    } else if (!c_is(at, ")")) {
-        expected(reader, at, "the form (name, width, height), each side a number or its #define");
+    if (!is_new(reader, declaration, name) || c_is(at, ")")) {
+        return;
+    }
+    if (!c_is(at, ",")) {
+        job_error(reader->job, c_place(arguments.file, at),
+                  "expected the form (name, width, height), but found '%s'", at->text);
+    } else if (c_read_size(&arguments, at + 1, true, size)) {
+        set_size(reader, declaration, type_named(reader, name), size);
     }
 }
 
 /* The editor passes over a size that it cannot read, and a file that is no type's. So do we. */
-static void read_editor_size(reader_t *reader, const c_token_t *call) {
-    schema_type_t *type = owner_of(reader, call);
+static void read_editor_size(reader_t *reader, const c_declaration_t *declaration) {
+    const c_arguments_t arguments = arguments_of(reader, declaration);
+    schema_type_t *type = owner_of(reader, declaration);
     double size[2] = {0};
-    if (type != NULL && read_size(reader, call + 2, size)) {
-        schema_set_size(reader->job, type, c_place(reader->file, call), size[0], size[1]);
+    if (type != NULL && is_new(reader, declaration, type->name) &&
+        c_read_size(&arguments, declaration->call + 2, false, size)) {
+        set_size(reader, declaration, type, size);
     }
 }
 
-static schema_type_t *required_owner(reader_t *reader, const c_token_t *call, const char *what) {
-    schema_type_t *type = owner_of(reader, call);
-    if (type == NULL) {
-        job_error(reader->job, c_place(reader->file, call),
+static schema_type_t *required_owner(reader_t *reader, const c_declaration_t *declaration,
+                                     const char *what) {
+    schema_type_t *type = owner_of(reader, declaration);
+    if (type == NULL && is_new(reader, declaration, "")) {
+        job_error(reader->job, place_of(declaration),
                   "this %s belongs to no entity type; put KILN_ENTITY(name) above it%s", what,
                   reader->type_list != NULL ? ", or add the file's type to ENTITY_TYPES" : "");
     }
     return type;
 }
 
-static void read_own_setting(reader_t *reader, const c_token_t *call) {
-    schema_type_t *type = required_owner(reader, call, "setting");
+static void read_own_setting(reader_t *reader, const c_declaration_t *declaration) {
+    const c_arguments_t arguments = arguments_of(reader, declaration);
+    schema_type_t *type = required_owner(reader, declaration, "setting");
     schema_setting_t setting = {0};
-    if (type != NULL && read_setting(reader, call, &setting)) {
+    if (type != NULL && c_read_setting(&arguments, declaration->call, &setting) &&
+        is_new(reader, declaration,
+               text_format(&reader->job->arena, "%" PRIu32 " %s", type->id, setting.name))) {
         schema_add_setting(reader->job, reader->schema, type, setting);
     }
 }
 
-static const char *read_string(const reader_t *reader, const c_token_t **at) {
-    const bool is_string = (*at)->kind != C_NUMBER;
-    typed_value_t literal = {0};
-    return c_literal(&reader->job->arena, &reader->source, reader->file, at, &literal) && is_string
-               ? literal.value.text
-               : NULL;
-}
-
-static void read_sprite(reader_t *reader, const c_token_t *call) {
-    schema_type_t *type = required_owner(reader, call, "sprite");
-    const c_token_t *at = call + 2;
-    const char *sprite = read_string(reader, &at);
-    const bool has_animation = sprite != NULL && accept(&at, ",");
-    const char *animation = has_animation ? read_string(reader, &at) : NULL;
-    if (sprite == NULL || (has_animation && animation == NULL) || !c_is(at, ")")) {
-        job_error(reader->job, c_place(reader->file, call),
+static void read_sprite(reader_t *reader, const c_declaration_t *declaration) {
+    schema_type_t *type = required_owner(reader, declaration, "sprite");
+    const c_token_t *sprite = declaration->call + 2;
+    const bool has_animation = c_is(sprite + 1, ",") && sprite[2].kind == C_STRING;
+    if (sprite->kind != C_STRING || !c_is(sprite + (has_animation ? 3 : 1), ")")) {
+        job_error(reader->job, place_of(declaration),
                   "expected the form (\"sprite\") or (\"sprite\", \"animation\"), in quotes");
-    } else if (type != NULL) {
-        schema_set_sprite(reader->job, type, c_place(reader->file, call), sprite, animation);
+    } else if (type != NULL && is_new(reader, declaration, type->name)) {
+        schema_set_sprite(reader->job, type, place_of(declaration), sprite->text,
+                          has_animation ? sprite[2].text : NULL);
     }
 }
 
-static void read_common_setting(reader_t *reader, const c_token_t *call) {
+static void read_common_setting(reader_t *reader, const c_declaration_t *declaration) {
     schema_setting_t setting = {0};
-    if (!read_setting(reader, call, &setting)) {
+    const c_arguments_t arguments = arguments_of(reader, declaration);
+    if (!c_read_setting(&arguments, declaration->call, &setting) ||
+        !is_new(reader, declaration, setting.name)) {
         return;
     }
     arena_t *arena = &reader->job->arena;
@@ -316,41 +305,37 @@ static void read_common_setting(reader_t *reader, const c_token_t *call) {
     *LIST_PUSH(arena, &reader->common) = setting;
 }
 
-typedef struct declaration {
-    const char *macro;
-    void (*read)(reader_t *reader, const c_token_t *call);
-} declaration_t;
-
-static const declaration_t type_declarations[] = {{"KILN_ENTITY", declare_type}, {NULL, NULL}};
-
-static const declaration_t detail_declarations[] = {
-    {"KILN_ENTITY", read_entity},
-    {"EDITOR_SIZE", read_editor_size},
-    {"KILN_SETTING", read_own_setting},
-    {"KILN_SPRITE", read_sprite},
-    {"KILN_COMMON_SETTING", read_common_setting},
-    {NULL, NULL},
-};
-
-static void read_declaration(reader_t *reader, const c_token_t *at, const declaration_t *known) {
-    while (known->macro != NULL && !c_is(at, known->macro)) {
-        known++;
+static bool read_types(reader_t *reader) {
+    const size_t errors_before = reader->job->error_count;
+    for (size_t i = 0; i < reader->declarations.count; i++) {
+        if (c_is(reader->declarations.items[i].call, "KILN_ENTITY")) {
+            declare_type(reader, &reader->declarations.items[i]);
+        }
     }
-    if (known->macro != NULL && c_is_call(at)) {
-        known->read(reader, at);
-    } else if (known->macro != NULL && c_is(at + 1, "(")) {
-        job_error(reader->job, c_place(reader->file, at), "the bracket of this %s is never closed",
-                  known->macro);
-    }
+    return reader->job->error_count == errors_before;
 }
 
-static bool read_declarations(reader_t *reader, const declaration_t *known) {
+static bool read_details(reader_t *reader) {
+    static const struct {
+        const char *macro;
+        void (*read)(reader_t *reader, const c_declaration_t *declaration);
+    } readers[] = {
+        {"KILN_ENTITY", read_entity},
+        {"EDITOR_SIZE", read_editor_size},
+        {"KILN_SETTING", read_own_setting},
+        {"KILN_SPRITE", read_sprite},
+        {"KILN_COMMON_SETTING", read_common_setting},
+    };
     const size_t errors_before = reader->job->error_count;
-    for (size_t i = 0; i < reader->file_count; i++) {
-        reader->file = &reader->source.files[i];
-        reader->latest_type = NULL;
-        for (const c_token_t *at = reader->file->code; at->kind != C_END; at++) {
-            read_declaration(reader, at, known);
+    reader->met = (map_t){0};
+    reader->reads_details = true;
+    reader->sizes =
+        ARENA_NEW(&reader->job->arena, const c_declaration_t *, reader->schema->types.count);
+    for (size_t i = 0; i < reader->declarations.count; i++) {
+        for (size_t j = 0; j < COUNT_OF(readers); j++) {
+            if (c_is(reader->declarations.items[i].call, readers[j].macro)) {
+                readers[j].read(reader, &reader->declarations.items[i]);
+            }
         }
     }
     return reader->job->error_count == errors_before;
@@ -389,13 +374,13 @@ static bool infer_settings(const reader_t *reader) {
     return true;
 }
 
-bool schema_read_c(job_t *job, schema_t *schema, const c_file_t *files, size_t count) {
-    reader_t reader = {.job = job,
-                       .schema = schema,
-                       .source = c_source_index(&job->arena, files, count),
-                       .file_count = count};
+bool schema_read_c(job_t *job, schema_t *schema, const c_file_list_t *files, size_t named_count) {
+    reader_t reader = {.job = job, .schema = schema};
+    if (!c_preprocess(job, files, named_count, &reader.declarations)) {
+        return false;
+    }
+    reader.source = c_source_index(&job->arena, files->items, named_count);
     const size_t first_type = schema->types.count;
-    return read_x_macro(&reader) && read_declarations(&reader, type_declarations) &&
-           read_declarations(&reader, detail_declarations) &&
+    return read_x_macro(&reader) && read_types(&reader) && read_details(&reader) &&
            add_common_settings(&reader, first_type) && infer_settings(&reader);
 }

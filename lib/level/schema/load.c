@@ -6,8 +6,6 @@
 #include "syntax/decode.h"
 #include "syntax/xml.h"
 
-#define MOST_SOURCE_BYTES ((size_t)64 << 20)
-
 typedef struct json_file {
     const json_t *root;
     const schema_editor_t *editor; /* NULL for our own JSON */
@@ -15,7 +13,8 @@ typedef struct json_file {
 } json_file_t;
 
 typedef struct sources {
-    LIST(c_file_t) c_files;
+    c_file_list_t c_files;
+    size_t named_c_count; /* those that are only included come after */
     LIST(json_file_t) json_files;
     map_t seen; /* real paths, so that neither a repeat nor a loop of links is read twice */
 } sources_t;
@@ -32,13 +31,13 @@ static bool has_c_extension(const char *path) {
 }
 
 /* Looks without job_read(), which would make the header depend on itself. */
-static bool is_our_header(arena_t *arena, const char *path) {
+bool schema_is_our_header(arena_t *arena, const char *path) {
     if (os_file_info(path).kind != OS_FILE) {
         return false;
     }
     const arena_mark_t mark = arena_mark(arena);
     bytes_t contents = {0};
-    const bool is_ours = os_read_file(arena, path, MOST_SOURCE_BYTES, &contents) == OS_OK &&
+    const bool is_ours = os_read_file(arena, path, SCHEMA_MOST_SOURCE_BYTES, &contents) == OS_OK &&
                          text_starts_with((const char *)contents.data, SCHEMA_HEADER_OPENING);
     arena_release(arena, mark);
     return is_ours;
@@ -80,6 +79,7 @@ static bool add_contents(job_t *job, sources_t *sources, const char *path, bytes
     if (may_be_json && is_data(path, contents)) {
         return add_data(job, sources, path, contents);
     }
+    sources->named_c_count++;
     return c_tokenize(job, path, contents, LIST_PUSH(&job->arena, &sources->c_files));
 }
 
@@ -108,14 +108,15 @@ static bool add_folder(job_t *job, sources_t *sources, const char *folder) {
 static bool add_path(job_t *job, sources_t *sources, const char *path, bool is_named) {
     const size_t index = sources->seen.count;
     if (map_add(&job->arena, &sources->seen, os_real_path(&job->arena, path), index) != index ||
-        is_our_header(&job->arena, path)) {
+        schema_is_our_header(&job->arena, path)) {
         return true;
     }
     if (os_file_info(path).kind == OS_FOLDER) {
         return add_folder(job, sources, path);
     }
     /* An LDtk project holds its levels too. */
-    const size_t limit = path_has_extension(path, ".ldtk") ? JSON_MOST_BYTES : MOST_SOURCE_BYTES;
+    const size_t limit =
+        path_has_extension(path, ".ldtk") ? JSON_MOST_BYTES : SCHEMA_MOST_SOURCE_BYTES;
     bytes_t contents = {0};
     return job_read(job, path, NOWHERE, limit, &contents) &&
            add_contents(job, sources, path, contents, is_named);
@@ -150,7 +151,7 @@ static const schema_t *read_sources(job_t *job, const sources_t *sources, place_
         return NULL;
     }
     bool ok = read_json_files(job, schema, sources, true);
-    ok &= schema_read_c(job, schema, sources->c_files.items, sources->c_files.count);
+    ok &= schema_read_c(job, schema, &sources->c_files, sources->named_c_count);
     ok &= read_json_files(job, schema, sources, false);
     schema->own_setting_ids = schema->setting_names.count;
     schema->has_own_types = schema->types.count != 0;
@@ -175,6 +176,7 @@ const schema_t *schema_load(job_t *job, const char *const *paths, size_t count) 
     for (size_t i = 0; i < count; i++) {
         ok &= add_path(job, &sources, paths[i], true);
     }
+    ok = ok && c_follow_includes(job, &sources.c_files);
     return ok ? read_sources(job, &sources, count != 0 ? IN_FILE(paths[0]) : NOWHERE) : NULL;
 }
 
