@@ -5,6 +5,10 @@
  *     extension, 128 bytes
  *     further levels, the detail texture, the palette
  *
+ * SHQ has its grey plane as level 0, its colour plane in the first slot, and a flag. IHQ has no
+ * flag: level 0 is its colour plane, scaled up by its axes, and the detail texture is its grey
+ * plane.
+ *
  * libdragon accepts one version of the extension: 4 in its trunk and preview of 2024, and 6 in
  * later previews. The constants are offsets of fields, unless they say otherwise.
  */
@@ -43,7 +47,8 @@ enum {
 
     SPRITE_HAS_AXES = 0x08,
     SPRITE_HAS_DETAIL = 0x10,
-    SPRITE_FITS_TMEM = 0x20
+    SPRITE_FITS_TMEM = 0x20,
+    SPRITE_IS_SHQ = 0x40
 };
 
 /* A slot is all zeros if it is unused. */
@@ -61,7 +66,9 @@ enum {
     SPRITE_AXIS_REPEATS = 4,   /* f32 */
     SPRITE_AXIS_SCALE = 8,     /* s16: its log2 */
     SPRITE_AXIS_MIRROR = 10,   /* u8 */
-    SPRITE_AXIS_BYTES = 12
+    SPRITE_AXIS_BYTES = 12,
+    SPRITE_ENDLESS_REPEATS = 2048,
+    SPRITE_BLEND_STEPS = 31 /* the RDP gets (1 - blend) times this, rounded down */
 };
 
 #endif

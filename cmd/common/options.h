@@ -47,6 +47,9 @@ typedef struct option_group {
 bool options_parse(job_t *job, const option_group_t *groups, size_t group_count,
                    const text_list_t *arguments, text_list_t *operands);
 
+/* A `parse` for bytes, as 4096, 512K or 24M, into a uint64_t. */
+const char *option_parse_size(arena_t *arena, const char *text, void *field);
+
 /* A choice's names in turn; NULL past the last, and for other kinds. */
 const char *option_choice(const option_t *option, size_t index);
 

@@ -1,27 +1,7 @@
-#include <string.h>
-
 #include "base/output.h"
 #include "base/path.h"
 #include "common/tool.h"
 #include "pack/pack.h"
-
-static const char *parse_size(arena_t *arena, const char *text, void *field) {
-    static const char *const units[][3] = {
-        {"", "B", "B"}, {"K", "KB", "KiB"}, {"M", "MB", "MiB"}, {"G", "GB", "GiB"}};
-    const size_t digits = strspn(text, "0123456789.");
-    double number = 0;
-    const bool is_number = text_to_real(arena_copy(arena, text, digits), &number);
-    for (size_t power = 0; is_number && power < COUNT_OF(units); power++) {
-        const double bytes = number * (double)(1U << (10 * power));
-        for (size_t i = 0; i < COUNT_OF(units[power]); i++) {
-            if (text_equal_any_case(text + digits, units[power][i]) && bytes >= 1 && bytes < 1e15) {
-                *(uint64_t *)field = (uint64_t)bytes;
-                return NULL;
-            }
-        }
-    }
-    return "a size in bytes, or with K, M or G, such as 24M";
-}
 
 #define FIELD(name) .offset = offsetof(pack_options_t, name)
 
@@ -31,7 +11,7 @@ static const option_t options[] = {
     {NULL, "--store", "NAME|.EXT", "keep these entries as they are, so that they open in place",
      OPTION_PATHS, FIELD(stored)},
     {NULL, "--budget", "SIZE", "fail if the unpacked entries take more, such as 24M or 512K",
-     OPTION_CUSTOM, FIELD(budget), .parse = parse_size},
+     OPTION_CUSTOM, FIELD(budget), .parse = option_parse_size},
     {NULL, "--root", "DIR", "name entries by their path from here (default: the path as given)",
      OPTION_PATH, FIELD(root)},
     {NULL, "--symbol", "NAME", "the array in a .c or .S output (default: OUT's name and _pak)",

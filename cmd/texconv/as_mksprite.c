@@ -26,7 +26,8 @@ static const char *parse_format(arena_t *arena, const char *text, void *field) {
     *(const char **)field = is_automatic ? NULL : text;
     return is_automatic || sprite_format_is_known(text)
                ? NULL
-               : text_format(arena, "auto or one of %s", format_names(arena, KILN_PLATFORM_N64));
+               : text_format(arena, "auto or one of %s ihq shq",
+                             format_names(arena, KILN_PLATFORM_N64));
 }
 
 static const char *parse_version(arena_t *arena, const char *text, void *field) {
@@ -45,7 +46,7 @@ static const option_t options[] = {
     {"-o", "--output", "DIR", "the folder to write NAME.sprite in (default .)", OPTION_PATH,
      FIELD(folder)},
     {"-f", "--format", "FORMAT",
-     "AUTO RGBA32 RGBA16 CI8 CI4 IA16 IA8 IA4 I8 I4 (default AUTO: from a name such as "
+     "AUTO RGBA32 RGBA16 CI8 CI4 IA16 IA8 IA4 I8 I4 IHQ SHQ (default AUTO: from a name such as "
      "wall.ci4.png, or else from the picture)",
      OPTION_CUSTOM, FIELD(request.source.format), .parse = parse_format},
     {"-t", "--tiles", "W,H", "record how many tiles of this size there are (default 16,16)",

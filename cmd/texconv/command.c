@@ -27,22 +27,22 @@ static const char *parse_key(arena_t *arena, const char *text, void *field) {
     return NULL;
 }
 
-static tpl_wrap_t wrap_named(const char *name) {
+static wrap_t wrap_named(const char *name) {
     static const char *const names[] = {"clamp", "repeat", "mirror"};
     for (uint32_t i = 0; i < COUNT_OF(names); i++) {
         if (text_equal_any_case(name, names[i])) {
-            return (tpl_wrap_t)(TPL_WRAP_CLAMP + i);
+            return (wrap_t)(WRAP_CLAMP + i);
         }
     }
-    return TPL_WRAP_AUTO;
+    return WRAP_AUTO;
 }
 
 static const char *parse_wrap(arena_t *arena, const char *text, void *field) {
-    tpl_wrap_t *wrap = field;
+    wrap_t *wrap = field;
     const char *comma = strchr(text, ',');
     wrap[0] = wrap_named(comma != NULL ? arena_copy(arena, text, (size_t)(comma - text)) : text);
     wrap[1] = wrap_named(comma != NULL ? comma + 1 : text);
-    return wrap[0] != TPL_WRAP_AUTO && wrap[1] != TPL_WRAP_AUTO
+    return wrap[0] != WRAP_AUTO && wrap[1] != WRAP_AUTO
                ? NULL
                : "clamp, repeat or mirror, or two of them as S,T";
 }
@@ -87,7 +87,7 @@ static const char *keep_format_name(arena_t *arena, const char *text, void *fiel
 static const char *const dithers[] = {"none", "ordered", "diffuse", NULL};
 static const char *const efforts[] = {"default", "fast", "best", NULL};
 static const char *const grids[] = {"tiled", "ldtk", NULL};
-static const char *const previews[] = {"texels", "levels", NULL};
+static const char *const previews[] = {"texels", "levels", "filtered", NULL};
 static const char *const bleeds[] = {"auto", "on", "off", NULL};
 static const char *const sprite_versions[] = {"4", "6", NULL};
 static const char *const compressions[] = {"none", "lz4", NULL};
@@ -95,7 +95,8 @@ static const char *const filters[] = {"nearest", "bilinear", "trilinear", NULL};
 
 static const option_t options[] = {
     {"-f", "--format", "FORMAT",
-     "n64: rgba32 rgba16 ci8 ci4 ia16 ia8 ia4 i8 i4; gc and wii: rgba8 rgb565 rgb5a3 ci14 ci8 ci4 "
+     "n64: rgba32 rgba16 ci8 ci4 ia16 ia8 ia4 i8 i4 ihq shq; gc and wii: rgba8 rgb565 rgb5a3 ci14 "
+     "ci8 ci4 "
      "cmpr ia8 ia4 i8 i4; pc: rgba32 ci8 ci4 (default: the smallest that is as good as 16-bit "
      "colour)",
      OPTION_CUSTOM, FIELD(format), .parse = keep_format_name},
@@ -112,6 +113,13 @@ static const option_t options[] = {
      TEXTURE(sheet.rule), .minimum = GRID_RULE_TILED, .choices = grids},
     {NULL, "--pad", NULL, "fill out the last tiles by repeating the picture's edge", OPTION_FLAG,
      TEXTURE(sheet.pads)},
+    {NULL, "--size", "WxH",
+     "bring each tile, or the picture, to this size, for the console's filter", OPTION_EXTENT,
+     TEXTURE(sizing.size), RANGE(1, PICTURE_MOST_SIDE)},
+    {NULL, "--fit", NULL, "choose the size and format that look best within TMEM", OPTION_FLAG,
+     TEXTURE(sizing.fits)},
+    {NULL, "--budget", "SIZE", "the same within a file of this size, such as 6K", OPTION_CUSTOM,
+     TEXTURE(sizing.budget), .parse = option_parse_size},
     {NULL, "--palettes", "N|each", "fit up to N palettes and give each tile the best (default 1)",
      OPTION_CUSTOM, TEXTURE(palettes), .parse = parse_palettes},
     {NULL, "--palette", "FILE", "use this palette: a picture, a GIMP .gpl or a JASC .pal",
@@ -150,11 +158,11 @@ static const option_t options[] = {
     {NULL, "--compress", NULL, "compress a .sprite (default none)", OPTION_CHOICE, FIELD(compress),
      .choices = compressions},
     {NULL, "--wrap", "MODE[,MODE]",
-     "a .tpl's clamp, repeat or mirror (default repeat if both sides are powers of two)",
+     "clamp, repeat or mirror: how the game wraps it (default: a .tpl repeats if it can)",
      OPTION_CUSTOM, FIELD(conversion.wrapping.tpl.wrap), .parse = parse_wrap},
-    {NULL, "--filter", NULL, "a .tpl's filter (default: the smoothest that it allows)",
-     OPTION_CHOICE, FIELD(conversion.wrapping.tpl.filter), .minimum = TPL_FILTER_NEAREST,
-     .choices = filters},
+    {NULL, "--filter", NULL,
+     "how the game filters it; nearest suits pixel art (default: the smoothest)", OPTION_CHOICE,
+     FIELD(conversion.wrapping.tpl.filter), .minimum = TPL_FILTER_NEAREST, .choices = filters},
     {NULL, "--preview", "OUT.png", "write what the console will show; DIR/ for several textures",
      OPTION_PATH, FIELD(preview)},
     {NULL, "--preview-as", NULL, "what the preview shows (default texels)", OPTION_CHOICE,

@@ -11,6 +11,7 @@
 #include "texture/containers/sprite.h"
 #include "texture/containers/tpl.h"
 #include "texture/preview.h"
+#include "texture/two_planes.h"
 
 static const char *platform_name(kiln_format format) {
     static const char *const names[] = {
@@ -194,6 +195,9 @@ static void sprite_as_json(const dump_t *dump, const sprite_file_t *sprite) {
     json_put_integer(&json, "version", sprite->version);
     json_put_bool(&json, "compressed", sprite->compressed);
     json_put_bool(&json, "fits_tmem", sprite->fits_tmem);
+    if (sprite->planes != PLANES_NONE) {
+        json_put_string(&json, "planes", two_planes_name(sprite->planes));
+    }
     json_put_integer(&json, "tiles_across", sprite->across);
     json_put_integer(&json, "tiles_down", sprite->down);
     json_begin_array(&json, "levels", JSON_LINES);
@@ -220,6 +224,9 @@ static void describe_sprite(buffer_t *out, const sprite_file_t *sprite) {
     buffer_format(out, "sprite of version %u%s: %u by %u tiles, %s\n", sprite->version,
                   sprite->compressed ? ", compressed" : "", sprite->across, sprite->down,
                   sprite->fits_tmem ? "fits TMEM whole" : "drawn in pieces");
+    if (sprite->planes != PLANES_NONE) {
+        buffer_format(out, "  two planes: %s\n", two_planes_name(sprite->planes));
+    }
     for (uint32_t i = 0; i < sprite->level_count; i++) {
         buffer_format(out, "  level %u: ", i);
         describe_surface(out, &sprite->levels[i]);
@@ -237,7 +244,17 @@ static void dump_sprite(job_t *job, const dump_t *dump) {
     if (!sprite_read(job, dump->path, dump->file, &sprite)) {
         return;
     }
-    show_surfaces(job, dump, sprite.levels, 1);
+    if (sprite.planes == PLANES_NONE) {
+        show_surfaces(job, dump, sprite.levels, 1);
+    } else if (dump->settings->png != NULL) {
+        const kiln_surface *second =
+            sprite.planes == PLANES_SHQ ? &sprite.levels[1] : &sprite.detail;
+        const planes_t planes =
+            two_planes_decode(&job->arena, sprite.planes, sprite.levels, second, sprite.blend);
+        const image_t image =
+            planes_show(&job->arena, &planes, image_size(&planes.grey), &sprite.sampler);
+        write_png(job, dump, &image);
+    }
     if (dump->settings->json) {
         sprite_as_json(dump, &sprite);
     } else {

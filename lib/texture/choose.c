@@ -190,6 +190,11 @@ static void keep_translucency(survey_t *survey) {
     survey->standard = survey->keeps_translucency ? full : survey->standard;
 }
 
+bool choose_needs_palette(const texture_options_t *options) {
+    return options->palette_format != NULL || options->palettes > 1 ||
+           options->fixed_palette.count != 0;
+}
+
 static survey_t survey_of(job_t *job, const sheet_t *sheets, size_t sheet_count,
                           const texture_options_t *options, bool has_alpha) {
     const texel_format_t *usual = format_for_palette(options->platform, has_alpha);
@@ -199,8 +204,7 @@ static survey_t survey_of(job_t *job, const sheet_t *sheets, size_t sheet_count,
         .alpha_threshold = (uint8_t)options->sheet.alpha_threshold,
         .standard = usual,
         .palette_format = options->palette_format != NULL ? options->palette_format : usual,
-        .needs_palette = sheet_count > 1 || options->palette_format != NULL ||
-                         options->palettes > 1 || options->fixed_palette.count != 0,
+        .needs_palette = sheet_count > 1 || choose_needs_palette(options),
     };
     survey.prefers_palette = survey.needs_palette || sheets->indices != NULL;
     survey.tiles = sheets_tiles(&job->arena, sheets, sheet_count, &survey.tile_count);

@@ -12,4 +12,7 @@
 const texel_format_t *choose_format(job_t *job, const sheet_t *sheets, size_t sheet_count,
                                     const texture_options_t *options, bool has_alpha);
 
+/* Whether the options speak of a palette. */
+bool choose_needs_palette(const texture_options_t *options);
+
 #endif

@@ -7,15 +7,17 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "image/png_write.h"
+#include "texture/make.h"
 #include "texture/palette_file.h"
 #include "texture/preview.h"
 #include "texture/tmem.h"
+#include "texture/two_planes.h"
 
 static void warn_of_losses(job_t *job, const conversion_t *conversion, const texture_t *texture) {
     const container_t *container = conversion->container;
     const place_t place = IN_FILE(texture->path);
     if (conversion->texture.platform == KILN_PLATFORM_N64 &&
-        conversion->texture.sheet.tile.width != 0) {
+        conversion->texture.sheet.tile.width != 0 && texture->planes == PLANES_NONE) {
         tmem_check_block(job, place, texture->format, texture->levels, container->pads_rows);
         for (uint32_t i = 1; i < texture->level_count && texture->levels[i - 1].n64_block != 0;
              i++) {
@@ -40,7 +42,10 @@ static void describe(job_t *job, const char *path, size_t bytes, const texture_t
                      const sheet_t *sheet) {
     const kiln_format id = texture->format->id;
     buffer_t text = {.arena = &job->arena};
-    buffer_format(&text, "%s, %ux%u", texture->format->name, sheet->width, sheet->height);
+    buffer_format(&text, "%s, %ux%u",
+                  texture->planes != PLANES_NONE ? two_planes_name(texture->planes)
+                                                 : texture->format->name,
+                  sheet->width, sheet->height);
     add_count(&text, texture->tile_count, "tile");
     add_count(&text, texture->level_count, "level");
     if (texture->palettes != NULL) {
@@ -50,8 +55,10 @@ static void describe(job_t *job, const char *path, size_t bytes, const texture_t
     }
     buffer_format(&text, ", %zu bytes", bytes);
     if (KILN_FORMAT_PLATFORM(id) == KILN_PLATFORM_N64) {
-        buffer_format(&text, ", TMEM %u of %u bytes%s", texture->tile_bytes, tmem_limit(id),
-                      texture->tile_bytes > tmem_limit(id) ? " (drawn in pieces)" : "");
+        const uint32_t used =
+            texture->tile_bytes + (texture->second != NULL ? texture->second->tile_bytes : 0);
+        buffer_format(&text, ", TMEM %u of %u bytes%s", used, tmem_limit(id),
+                      used > tmem_limit(id) ? " (drawn in pieces)" : "");
     }
     const double psnr = preview_psnr(&job->arena, texture, sheet);
     if (isinf(psnr)) {
@@ -59,7 +66,19 @@ static void describe(job_t *job, const char *path, size_t bytes, const texture_t
     } else {
         buffer_format(&text, ", PSNR %.2f dB", psnr);
     }
+    if (sheet->originals != NULL) {
+        buffer_format(&text, " when stretched to %ux%u", sheet->originals->width,
+                      sheet->originals->height);
+    }
     job_note(job, IN_FILE(path), "%s", buffer_text(&text));
+}
+
+static bool draw_preview(job_t *job, preview_kind_t kind, const texture_t *texture,
+                         const sheet_t *sheet, image_t *preview) {
+    if (kind == PREVIEW_FILTERED) {
+        return preview_filtered(job, texture, sheet, preview);
+    }
+    return (kind == PREVIEW_LEVELS ? preview_levels : preview_texture)(job, texture, preview);
 }
 
 static void wrap(job_t *job, const conversion_t *conversion, const texture_task_t *task,
@@ -78,8 +97,7 @@ static void wrap(job_t *job, const conversion_t *conversion, const texture_task_
     }
     image_t preview;
     if (task->preview != NULL &&
-        (conversion->preview_kind == PREVIEW_LEVELS ? preview_levels
-                                                    : preview_texture)(job, texture, &preview)) {
+        draw_preview(job, conversion->preview_kind, texture, sheet, &preview)) {
         job_output(job, task->preview, png_write(&job->arena, &preview),
                    OUTPUT_COMPANION | conversion->preview_flags);
     }
@@ -114,7 +132,7 @@ static bool admits(void *context, const picture_t *picture) {
     admission_t *admission = context;
     const texture_options_t *options = &admission->conversion->texture;
     return sheet_admit(admission->job, picture, &options->sheet, &admission->tally) &&
-           texture_check_size(admission->job, picture->path, admission->tally.tile, options) &&
+           texture_make_admits(admission->job, picture->path, &admission->tally, options) &&
            check_tile_count(admission->job, picture->path, admission->tally.tiles,
                             admission->conversion->container);
 }
@@ -211,7 +229,7 @@ static void convert_together(job_t *job, const conversion_t *conversion,
     texture_options_t options = conversion->texture;
     options.shrink.wrapper = (shrink_wrapper_t){try_wrapping, conversion};
     if (!job_ok(job) || !check_palette_count(job, &options, sheets, count) ||
-        !texture_encode(job, sheets, count, &options, textures)) {
+        !texture_make(job, sheets, count, &options, textures)) {
         return;
     }
     for (size_t i = 0; i < count; i++) {

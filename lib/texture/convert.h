@@ -17,7 +17,8 @@ typedef struct texture_task {
 
 typedef enum preview_kind {
     PREVIEW_TEXELS,
-    PREVIEW_LEVELS
+    PREVIEW_LEVELS,
+    PREVIEW_FILTERED
 } preview_kind_t;
 
 typedef struct conversion {

@@ -9,11 +9,6 @@
 #include "texture/palettes.h"
 #include "texture/tmem.h"
 
-enum {
-    GX_MOST_SIDE = 1024,
-    MOST_BATCHES = 64 /* enough to keep threads busy, without a job for every tile */
-};
-
 static bool check_gx_size(job_t *job, place_t place, extent_t tile, bool has_mipmaps) {
     if (tile.width > GX_MOST_SIDE || tile.height > GX_MOST_SIDE) {
         return job_error(
@@ -140,7 +135,7 @@ static bool encode_texels(job_t *job, const sheet_t *sheet, const texture_option
         .texture = texture,
         .palettes = palettes,
         .common = {.format = options->format, .dither = dither, .effort = options->effort},
-        .batch_count = sheet->tile_count < MOST_BATCHES ? sheet->tile_count : MOST_BATCHES,
+        .batch_count = sheet_batch_count(sheet),
         .texels = arena_alloc(&job->arena, texture->tile_count, texture->tile_bytes),
     };
     if (wants_bleeding(sheet, options)) {

@@ -10,11 +10,30 @@
 
 #define PALETTES_EACH UINT32_MAX
 
+enum {
+    GX_MOST_SIDE = 1024
+};
+
 typedef enum bleed_mode {
     BLEED_AUTO, /* except where the hidden colours may be meant */
     BLEED_ON,
     BLEED_OFF
 } bleed_mode_t;
+
+/* The size of a tile, and how the game will draw it. Zeroed, tiles stay as they are. */
+typedef struct sizing {
+    extent_t size;
+    bool fits;       /* choose the size, and any format that is not given, to fit TMEM */
+    uint64_t budget; /* the same, for a file of at most so many bytes */
+    bool is_nearest; /* drawn without a filter, or one texel a pixel */
+    wrap_t wrap[2];
+    bool repeats_by_default; /* WRAP_AUTO is texture_usual_wrap(), as in a .tpl */
+    bool may_choose_shq;
+} sizing_t;
+
+static inline bool sizing_is_open(const sizing_t *sizing) {
+    return sizing->fits || sizing->budget != 0;
+}
 
 /* All but `platform` may be left 0. */
 typedef struct texture_options {
@@ -33,6 +52,10 @@ typedef struct texture_options {
     bleed_mode_t bleed;
     uint32_t most_levels; /* level 0 included, so 0 and 1 are no mipmaps */
     shrink_options_t shrink;
+
+    /* Only texture_make() (make.h) honours these. */
+    sizing_t sizing;
+    planes_kind_t planes; /* in place of `format` */
 } texture_options_t;
 
 /* An error if the console cannot take tiles of this size: in the format, or with none yet, in any.

@@ -14,21 +14,20 @@ static const texel_format_t *colour_format(const texture_t *texture) {
 
 /* The first tile that loses much of its translucency, or the count if none does. */
 static uint32_t first_spoilt(arena_t *scratch, const sheet_t *sheet, const texture_t *texture) {
-    const arena_mark_t mark = arena_mark(scratch);
-    image_t shown = {0};
     uint32_t tile = 0;
     for (; tile < sheet->tile_count; tile++) {
         if (!alpha_is_partial(&sheet->tiles[tile])) {
             continue;
         }
-        shown = shown.pixels != NULL ? shown : image_new(scratch, sheet->width, sheet->height);
+        const arena_mark_t mark = arena_mark(scratch);
         const kiln_surface surface = texture_surface(texture, tile, 0);
-        kiln_decode_surface(&surface, (uint8_t *)shown.pixels, shown.width * sizeof(rgba_t));
-        if (alpha_is_spoilt(&sheet->tiles[tile], &shown)) {
+        const image_t shown = surface_decode(scratch, &surface);
+        const bool is_spoilt = alpha_is_spoilt(&sheet->tiles[tile], &shown);
+        arena_release(scratch, mark);
+        if (is_spoilt) {
             break;
         }
     }
-    arena_release(scratch, mark);
     return tile;
 }
 

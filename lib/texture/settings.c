@@ -5,6 +5,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "texture/two_planes.h"
 
 const char *const palette_format_names[] = {"rgb565", "rgb5a3", "ia8", NULL};
 
@@ -32,10 +33,16 @@ static bool find_format(job_t *job, const texture_settings_t *settings, target_t
     if (settings->format == NULL || text_equal_any_case(settings->format, "auto")) {
         return true;
     }
+    if (options->platform == KILN_PLATFORM_N64 &&
+        two_planes_named(settings->format) != PLANES_NONE) {
+        options->planes = two_planes_named(settings->format);
+        return true;
+    }
     options->format = format_named(options->platform, settings->format);
     return options->format != NULL ||
-           job_usage_error(job, "%s has no format '%s'; it has %s", target_info(target)->name,
-                           settings->format, format_names(&job->arena, options->platform));
+           job_usage_error(job, "%s has no format '%s'; it has %s%s", target_info(target)->name,
+                           settings->format, format_names(&job->arena, options->platform),
+                           options->platform == KILN_PLATFORM_N64 ? " ihq shq" : "");
 }
 
 static bool find_container(job_t *job, const texture_settings_t *settings, const char *output,
@@ -76,19 +83,28 @@ static bool check_container(job_t *job, const conversion_t *conversion) {
     }
     const bool sprite = container->takes_sprite_options;
     const bool tpl = container->takes_tpl_options;
+    const sizing_t *sizing = &conversion->texture.sizing;
+    const bool is_filtered = sizing->size.width != 0 || sizing_is_open(sizing) ||
+                             conversion->preview_kind == PREVIEW_FILTERED;
     const misuse_t misuses[] = {
         {!sprite && options->sprite.version != 0, "--sprite-version", "applies only to a .sprite"},
         {!sprite && options->sprite.compressed, "--compress",
          "applies only to a .sprite; kilnpak compresses other files"},
-        {!tpl && options->tpl.wrap[0] != TPL_WRAP_AUTO, "--wrap", "applies only to a .tpl"},
-        {!tpl && options->tpl.filter != TPL_FILTER_AUTO, "--filter", "applies only to a .tpl"},
+        {!sprite && conversion->texture.planes != PLANES_NONE, "-f ihq or shq", "needs a .sprite"},
+        {!tpl && !sprite && !is_filtered && options->tpl.wrap[0] != WRAP_AUTO, "--wrap",
+         "applies only to a .tpl or a .sprite, or with --size or --fit"},
+        {!tpl && !is_filtered && options->tpl.filter != TPL_FILTER_AUTO, "--filter",
+         "applies only to a .tpl, or with --size or --fit"},
+        {!tpl && options->tpl.filter == TPL_FILTER_TRILINEAR, "--filter trilinear",
+         "applies only to a .tpl"},
     };
     return refuse(job, misuses, COUNT_OF(misuses));
 }
 
 static bool check_palettes(job_t *job, const char *output, const conversion_t *conversion) {
     const texture_options_t *options = &conversion->texture;
-    const bool direct = options->format != NULL && !format_is_indexed(options->format);
+    const bool direct = options->planes != PLANES_NONE ||
+                        (options->format != NULL && !format_is_indexed(options->format));
     const bool several = options->palettes > 1;
     const bool fixed = conversion->palette_path != NULL;
     const bool shared = conversion->shared_palette;
@@ -140,6 +156,46 @@ static bool check_texels(job_t *job, const texture_options_t *options) {
     return refuse(job, misuses, COUNT_OF(misuses));
 }
 
+static bool check_sizing(job_t *job, const conversion_t *conversion) {
+    const texture_options_t *options = &conversion->texture;
+    const sizing_t *sizing = &options->sizing;
+    const bool two_planes = options->planes != PLANES_NONE, shq = options->planes == PLANES_SHQ;
+    const char *solved =
+        "does not apply to ihq and shq, whose planes are solved for a smooth filter";
+    const misuse_t misuses[] = {
+        {sizing->size.width != 0 && sizing_is_open(sizing), "--size",
+         "cannot go with --fit or --budget, which choose the size"},
+        {sizing->fits && options->platform == KILN_PLATFORM_PC, "--fit",
+         "needs a console's TMEM; on pc, give --budget"},
+        {sizing_is_open(sizing) && conversion->shared_palette && options->format == NULL,
+         "--shared-palette", "needs -f ci4 or -f ci8 to go with --fit or --budget"},
+        {two_planes && sizing->is_nearest, "--filter nearest", solved},
+        {two_planes && options->dither != DITHER_NONE, "--dither", solved},
+        {two_planes && options->shrink.amount != 0, "--shrink", solved},
+        {two_planes && options->bleed == BLEED_OFF, "--bleed off", solved},
+        {shq && options->most_levels > 1, "-f shq", "has no mipmaps; ihq has"},
+        {shq && (options->sheet.key.a != 0 || options->sheet.alpha_threshold != 0 ||
+                 options->bleed == BLEED_ON),
+         "-f shq", "is opaque; ihq keeps a cut-out"},
+    };
+    return refuse(job, misuses, COUNT_OF(misuses));
+}
+
+/* --wrap and --filter say how the game draws the texture: the file records that where it can, and
+ * resizing aims at it. */
+static void share_sampling(conversion_t *conversion) {
+    sizing_t *sizing = &conversion->texture.sizing;
+    container_options_t *wrapping = &conversion->wrapping;
+    for (size_t axis = 0; axis < 2; axis++) {
+        sizing->wrap[axis] = wrapping->sprite.wrap[axis] = wrapping->tpl.wrap[axis];
+    }
+    sizing->is_nearest = wrapping->tpl.filter == TPL_FILTER_NEAREST;
+    sizing->repeats_by_default = conversion->container->takes_tpl_options;
+    /* libdragon's trunk, which version 4 may be for, has no SHQ. */
+    sizing->may_choose_shq =
+        conversion->container->takes_sprite_options && wrapping->sprite.version != 4;
+}
+
 bool texture_settings_resolve(job_t *job, const texture_settings_t *settings, target_t target,
                               const char *output, conversion_t *conversion) {
     *conversion = settings->conversion;
@@ -161,9 +217,13 @@ bool texture_settings_resolve(job_t *job, const texture_settings_t *settings, ta
     if (settings->preview == NULL && conversion->preview_kind != PREVIEW_TEXELS) {
         return job_usage_error(job, "--preview-as needs --preview");
     }
-    return find_format(job, settings, target, options) &&
-           find_container(job, settings, output, conversion) && check_container(job, conversion) &&
-           check_palettes(job, output, conversion) && check_texels(job, options);
+    if (!find_format(job, settings, target, options) ||
+        !find_container(job, settings, output, conversion)) {
+        return false;
+    }
+    share_sampling(conversion);
+    return check_container(job, conversion) && check_palettes(job, output, conversion) &&
+           check_texels(job, options) && check_sizing(job, conversion);
 }
 
 const char *texture_format_in_name(arena_t *arena, uint32_t platform, const char *path) {

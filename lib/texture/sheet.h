@@ -38,7 +38,8 @@ typedef struct sheet {
     uint32_t width, height; /* of a tile */
     uint32_t tile_count;
     image_t *tiles;
-    uint32_t *delays; /* of each tile, in milliseconds */
+    const image_t *originals; /* the tiles before they were resized, or NULL if they were not */
+    uint32_t *delays;         /* of each tile, in milliseconds */
     bool has_alpha;
 
     /* NULL unless all the pictures are indexed, with one palette. */
@@ -80,6 +81,11 @@ const image_t *sheets_tiles(arena_t *arena, const sheet_t *sheets, size_t sheet_
 static inline image_t *sheet_level(const sheet_t *sheet, size_t tile, uint32_t level) {
     return level == 0 ? &sheet->tiles[tile]
                       : &sheet->mipmaps[tile * (sheet->level_count - 1) + level - 1];
+}
+
+/* Into how many runs to share the tiles: enough to keep threads busy, without a job for each. */
+static inline size_t sheet_batch_count(const sheet_t *sheet) {
+    return sheet->tile_count < 64 ? sheet->tile_count : 64;
 }
 
 bool colours_have_alpha(const rgba_t *colours, size_t count);

@@ -66,6 +66,12 @@ kiln_surface texture_surface(const texture_t *texture, uint32_t tile, uint32_t l
     return surface;
 }
 
+image_t surface_decode(arena_t *arena, const kiln_surface *surface) {
+    const image_t image = image_new(arena, surface->width, surface->height);
+    kiln_decode_surface(surface, (uint8_t *)image.pixels, image.width * sizeof(rgba_t));
+    return image;
+}
+
 void texture_add_texels(buffer_t *out, const texture_t *texture, uint32_t tile, uint32_t level) {
     const kiln_surface surface = texture_surface(texture, tile, level);
     const size_t row_bytes = format_row_bytes(surface.format, surface.width);

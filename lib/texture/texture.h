@@ -1,6 +1,6 @@
 /* An encoded texture: what the encoders make, and all that a container or a preview needs.
  *
- *     pictures -> sheet.h -> encode.h -> texture_t -> containers/, preview.h
+ *     pictures -> sheet.h -> make.h, encode.h -> texture_t -> containers/, preview.h
  *
  * Texels and palettes are laid out as in a .tex (formats/kiln_format_texture.h), and other
  * containers copy what they want from there. convert.h runs all the stages in turn.
@@ -8,6 +8,7 @@
 #ifndef TEXTURE_TEXTURE_H
 #define TEXTURE_TEXTURE_H
 
+#include "image/resize/planes.h"
 #include "kiln_decode.h"
 #include "texture/format.h"
 
@@ -34,6 +35,13 @@ typedef struct texture {
     uint32_t palette_count, palette_bytes;
     uint32_t palette_colours; /* how many entries the fullest palette uses */
     const uint8_t *palettes;
+
+    sampler_t sampler; /* the filter that it was made for, where that is known */
+
+    /* 0 and NULL unless it is IHQ or SHQ: see two_planes.h. */
+    planes_kind_t planes;
+    const struct texture *second;
+    uint32_t blend;
 } texture_t;
 
 static inline size_t round_up(size_t size, size_t multiple) {
@@ -42,6 +50,11 @@ static inline size_t round_up(size_t size, size_t multiple) {
 
 static inline bool is_power_of_two(uint32_t number) {
     return (number & (number - 1)) == 0;
+}
+
+/* What the GX's tools choose. */
+static inline wrap_t texture_usual_wrap(uint32_t width, uint32_t height) {
+    return is_power_of_two(width) && is_power_of_two(height) ? WRAP_REPEAT : WRAP_CLAMP;
 }
 
 /* A side of a mipmap level, from that of level 0. */
@@ -57,6 +70,9 @@ texture_t texture_from_loader(const char *path, const kiln_texture *opened);
 
 /* One level of one tile, with its palette. */
 kiln_surface texture_surface(const texture_t *texture, uint32_t tile, uint32_t level);
+
+/* Its pixels, through the loader. */
+image_t surface_decode(arena_t *arena, const kiln_surface *surface);
 
 /* Adds that level's texels, with rows padded to a whole byte only. */
 void texture_add_texels(buffer_t *out, const texture_t *texture, uint32_t tile, uint32_t level);

@@ -165,9 +165,9 @@ class Formats(SpriteTest):
 
     def test_what_is_not_supported_is_refused_by_name(self):
         self.picture(noise(4, 4))
-        for name in ("IHQ", "SHQ", "ZBUF", "YUV16", "UYVY", "NV12", "NV16"):
+        for name in ("ZBUF", "YUV16", "UYVY", "NV12", "NV16"):
             self.refused(f"-f {name} in.png", [f"format {name}", "libdragon's own mksprite"])
-        self.refused(self.picture(noise(4, 4), "a.ihq.png"), "a.ihq.png: error: the format IHQ")
+        self.refused(self.picture(noise(4, 4), "a.zbuf.png"), "a.zbuf.png: error: the format ZBUF")
         self.refused("-c 2 in.png", ["level 2", "mkasset -c 2"])
         self.refused("--compress 3 in.png", ["level 3", "mkasset -c 3"])
         self.refused("--lossy 80 in.png", "lossy sprites")

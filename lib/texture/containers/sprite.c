@@ -79,6 +79,9 @@ static bool add_slots(job_t *job, writer_t *writer, const texture_t *texture,
             return false;
         }
     }
+    if (texture->planes == PLANES_SHQ) {
+        return add_slot(job, writer, 0, texture->second, 0);
+    }
     return options->detail == NULL || options->detail->texture == NULL ||
            add_slot(job, writer, SPRITE_SLOTS - 1, options->detail->texture, 0);
 }
@@ -114,19 +117,20 @@ static void finish_extension(writer_t *writer, const texture_t *texture,
     uint32_t flags = writer->slots_used;
     flags |= options->axes != NULL ? SPRITE_HAS_AXES : 0;
     flags |= options->detail != NULL ? SPRITE_HAS_DETAIL : 0;
+    flags |= texture->planes == PLANES_SHQ ? SPRITE_IS_SHQ : 0;
     flags |= writer->tmem_bytes <= tmem_limit(texture->format->id) ? SPRITE_FITS_TMEM : 0;
     store_be16(fields + SPRITE_EXT_FLAGS, (uint16_t)flags);
     store_axes(fields + SPRITE_EXT_AXES, options->axes, (sprite_axis_t){.repeats = 1});
     store_axes(fields + SPRITE_EXT_DETAIL_AXES, options->detail_axes,
-               (sprite_axis_t){.repeats = 2048, .scale_log2 = -1});
+               (sprite_axis_t){.repeats = SPRITE_ENDLESS_REPEATS, .scale_log2 = -1});
     if (options->detail != NULL) {
         store_be_float(fields + SPRITE_EXT_DETAIL_BLEND, options->detail->blend);
         fields[SPRITE_EXT_DETAIL_IS_MAIN] = options->detail->texture == NULL;
     }
 }
 
-bool sprite_write(job_t *job, const texture_t *texture, const sprite_options_t *options,
-                  bytes_t *file) {
+static bool write_parts(job_t *job, const texture_t *texture, const sprite_options_t *options,
+                        bytes_t *file) {
     if (!check_limits(job, texture, options)) {
         return false;
     }
@@ -158,6 +162,50 @@ bool sprite_write(job_t *job, const texture_t *texture, const sprite_options_t *
         *file = dca_compress(&job->arena, *file, options->version == 4 ? DCA_3 : DCA_5);
     }
     return true;
+}
+
+static bool axis_for(job_t *job, const texture_t *texture, wrap_t wrap, uint32_t side,
+                     sprite_axis_t *axis) {
+    *axis = (sprite_axis_t){.repeats = wrap > WRAP_CLAMP ? SPRITE_ENDLESS_REPEATS : 1,
+                            .mirror = wrap == WRAP_MIRROR};
+    return wrap <= WRAP_CLAMP || is_power_of_two(side) ||
+           job_error(job, IN_FILE(texture->path),
+                     "the RDP repeats or mirrors only a side that is a power of two, and this one "
+                     "is %u; change it with --size, or use --wrap clamp",
+                     side);
+}
+
+static int16_t scaled_up(int16_t scale_log2, uint32_t small, uint32_t large) {
+    return (int16_t)(scale_log2 + (large == 4 * small ? 2 : 1));
+}
+
+bool sprite_write(job_t *job, const texture_t *texture, const sprite_options_t *options,
+                  bytes_t *file) {
+    const bool is_ihq = texture->planes == PLANES_IHQ;
+    const kiln_mip *first = texture->levels, *whole = is_ihq ? texture->second->levels : first;
+    sprite_options_t settled = *options;
+    sprite_axis_t axes[2], colour_axes[2];
+    if (!axis_for(job, texture, options->wrap[0], whole->width, &axes[0]) ||
+        !axis_for(job, texture, options->wrap[1], whole->height, &axes[1])) {
+        return false;
+    }
+    if (settled.axes == NULL && (is_ihq || options->wrap[0] != WRAP_AUTO)) {
+        settled.axes = axes;
+    }
+    /* Half a step on, so that rounding down gives the blend however the sum is done. */
+    const sprite_detail_t grey = {texture->second,
+                                  1 - ((float)texture->blend + 0.5F) / SPRITE_BLEND_STEPS};
+    if (is_ihq) {
+        memcpy(colour_axes, settled.axes, sizeof colour_axes);
+        colour_axes[0].scale_log2 =
+            scaled_up(colour_axes[0].scale_log2, first->width, whole->width);
+        colour_axes[1].scale_log2 =
+            scaled_up(colour_axes[1].scale_log2, first->height, whole->height);
+        settled.detail = &grey;
+        settled.detail_axes = settled.axes;
+        settled.axes = colour_axes;
+    }
+    return write_parts(job, texture, &settled, file);
 }
 
 static bool write_sprite(job_t *job, const texture_t *texture, const container_options_t *options,

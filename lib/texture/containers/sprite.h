@@ -26,12 +26,14 @@ typedef struct sprite_options {
     uint32_t across, down;            /* tile counts to record in place of the column's */
     uint32_t most_levels;             /* level 0 included */
     uint32_t palette_entries;         /* to store, if fewer than the format's 16 or 256 */
+    wrap_t wrap[2];                   /* S and T: a short way to give `axes` */
     const sprite_axis_t *axes;        /* S and T */
     const sprite_axis_t *detail_axes; /* S and T; by default it repeats for ever, at half size */
     const sprite_detail_t *detail;
 } sprite_options_t;
 
-/* The file is in the job's arena. */
+/* For IHQ the options have no detail texture, and their axes are those of the whole. The file is in
+ * the job's arena. */
 bool sprite_write(job_t *job, const texture_t *texture, const sprite_options_t *options,
                   bytes_t *file);
 
@@ -43,6 +45,9 @@ typedef struct sprite_file {
     uint32_t level_count;
     kiln_surface levels[1 + SPRITE_SLOTS];
     kiln_surface detail; /* its texels are NULL if there is none */
+    planes_kind_t planes;
+    uint32_t blend; /* of IHQ, as in planes_t */
+    sampler_t sampler;
 } sprite_file_t;
 
 /* Checks every offset, so that the surfaces are safe to decode. They point into `file`, or into the

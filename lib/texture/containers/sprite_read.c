@@ -78,6 +78,47 @@ static bool read_palette(const reader_t *reader, const uint8_t *extension, sprit
     return true;
 }
 
+static bool is_larger_by(const kiln_surface *grey, const kiln_surface *colour, uint32_t across,
+                         uint32_t down) {
+    return (grey->format == KILN_N64_I4 || grey->format == KILN_N64_IA4) &&
+           colour->format == KILN_N64_RGBA16 && grey->width == across * colour->width &&
+           grey->height == down * colour->height;
+}
+
+/* By how many bits the main texture's axis is scaled past the detail texture's. */
+static int32_t scale_gap(const uint8_t *extension, size_t axis) {
+    const uint8_t *scale = extension + axis * SPRITE_AXIS_BYTES + SPRITE_AXIS_SCALE;
+    return (int16_t)load_be16(scale + SPRITE_EXT_AXES) -
+           (int16_t)load_be16(scale + SPRITE_EXT_DETAIL_AXES);
+}
+
+static bool read_planes(const reader_t *reader, const uint8_t *extension, sprite_file_t *sprite) {
+    const uint16_t flags = load_be16(extension + SPRITE_EXT_FLAGS);
+    const int32_t across = scale_gap(extension, 0), down = scale_gap(extension, 1);
+    const float blend = load_be_float(extension + SPRITE_EXT_DETAIL_BLEND);
+    sprite->sampler.filter = SAMPLER_THREE_POINT;
+    for (size_t axis = 0; axis < 2 && (flags & SPRITE_HAS_AXES) != 0; axis++) {
+        const uint8_t *fields = extension + SPRITE_EXT_AXES + axis * SPRITE_AXIS_BYTES;
+        const wrap_t beyond = fields[SPRITE_AXIS_MIRROR] != 0 ? WRAP_MIRROR : WRAP_REPEAT;
+        sprite->sampler.wrap[axis] =
+            load_be_float(fields + SPRITE_AXIS_REPEATS) > 1 ? beyond : WRAP_CLAMP;
+    }
+    if ((flags & SPRITE_IS_SHQ) != 0) {
+        sprite->planes = PLANES_SHQ;
+        return (sprite->level_count == 2 &&
+                is_larger_by(&sprite->levels[0], &sprite->levels[1], 2, 2)) ||
+               job_error(reader->job, reader->place,
+                         "it is marked as SHQ, but is not a grey plane and a colour one of half "
+                         "its size; build it again from its source");
+    }
+    if (sprite->detail.texels != NULL && across + down == 3 && across * down == 2 && blend >= 0 &&
+        blend <= 1 && is_larger_by(&sprite->detail, sprite->levels, 1U << across, 1U << down)) {
+        sprite->planes = PLANES_IHQ;
+        sprite->blend = (uint32_t)((1.0 - blend) * SPRITE_BLEND_STEPS);
+    }
+    return true;
+}
+
 static bool read_extension(const reader_t *reader, sprite_file_t *sprite) {
     const kiln_surface *first = sprite->levels;
     const size_t offset =
@@ -92,7 +133,8 @@ static bool read_extension(const reader_t *reader, sprite_file_t *sprite) {
                          "it is a sprite of version %u, and Kiln reads 4 and 6", sprite->version);
     }
     sprite->fits_tmem = (load_be16(extension + SPRITE_EXT_FLAGS) & SPRITE_FITS_TMEM) != 0;
-    return read_slots(reader, extension, sprite) && read_palette(reader, extension, sprite);
+    return read_slots(reader, extension, sprite) && read_palette(reader, extension, sprite) &&
+           read_planes(reader, extension, sprite);
 }
 
 bool sprite_read(job_t *job, const char *path, bytes_t file, sprite_file_t *sprite) {

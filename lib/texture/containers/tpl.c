@@ -11,15 +11,14 @@ enum {
     GX_LIN_MIP_LIN = 5
 };
 
-static bool choose_wrap(job_t *job, const texture_t *texture, tpl_wrap_t wrap, uint32_t side,
+static bool choose_wrap(job_t *job, const texture_t *texture, wrap_t wrap, uint32_t side,
                         uint32_t *code) {
     const kiln_mip *level = texture->levels;
-    if (wrap == TPL_WRAP_AUTO) {
-        wrap = is_power_of_two(level->width) && is_power_of_two(level->height) ? TPL_WRAP_REPEAT
-                                                                               : TPL_WRAP_CLAMP;
+    if (wrap == WRAP_AUTO) {
+        wrap = texture_usual_wrap(level->width, level->height);
     }
-    *code = (uint32_t)wrap - TPL_WRAP_CLAMP;
-    return wrap == TPL_WRAP_CLAMP || is_power_of_two(side) ||
+    *code = (uint32_t)wrap - WRAP_CLAMP;
+    return wrap == WRAP_CLAMP || is_power_of_two(side) ||
            job_error(job, IN_FILE(texture->path),
                      "the GX repeats or mirrors only a side that is a power of two, and this one "
                      "is %u; change it with --size, or use --wrap clamp",

@@ -14,13 +14,6 @@ typedef struct tpl_sampling {
     uint8_t min_lod, max_lod; /* levels first_level to first_level + max_lod - min_lod are stored */
 } tpl_sampling_t;
 
-typedef enum tpl_wrap {
-    TPL_WRAP_AUTO, /* repeat if both sides are powers of two, else clamp */
-    TPL_WRAP_CLAMP,
-    TPL_WRAP_REPEAT,
-    TPL_WRAP_MIRROR
-} tpl_wrap_t;
-
 typedef enum tpl_filter {
     TPL_FILTER_AUTO, /* the smoothest that the texture allows */
     TPL_FILTER_NEAREST,
@@ -29,7 +22,7 @@ typedef enum tpl_filter {
 } tpl_filter_t;
 
 typedef struct tpl_options {
-    tpl_wrap_t wrap[2]; /* S and T */
+    wrap_t wrap[2]; /* S and T; by default, texture_usual_wrap() */
     tpl_filter_t filter;
 } tpl_options_t;
 

@@ -6,10 +6,12 @@
 #include "image/png_write.h"
 #include "texture/preview.h"
 #include "texture/tmem.h"
+#include "texture/two_planes.h"
 
 enum {
     DEFAULT_TILE_SIDE = 16,
-    LEAST_LEVEL_SIDE = 4
+    LEAST_LEVEL_SIDE = 4,
+    IHQ_MOST_BYTES = 2 * TMEM_BYTES /* as RGBA16 */
 };
 
 /* `count` comes in as 0 unless the user gave it. */
@@ -86,9 +88,10 @@ static bool encode_detail(job_t *job, const sprite_request_t *request, texture_t
         .is_detail = true,
     };
     sheet_t sheet;
+    planes_kind_t planes = PLANES_NONE;
     texture_options_t options = {.platform = KILN_PLATFORM_N64, .bleed = BLEED_OFF};
     options.dither = source.version != 4 ? request->dither : DITHER_NONE;
-    return sprite_source_read(job, &source, &sheet, &options.format) &&
+    return sprite_source_read(job, &source, &sheet, &options.format, &planes) &&
            texture_encode(job, &sheet, 1, &options, texture);
 }
 
@@ -130,6 +133,54 @@ static bool encode_main(job_t *job, const sprite_request_t *request, uint64_t tm
     return true;
 }
 
+static bool check_two_planes(job_t *job, const sprite_request_t *request, const sheet_t *sheet,
+                             planes_kind_t kind) {
+    const place_t place = IN_FILE(sheet->path);
+    if (request->detail.given || (kind == PLANES_IHQ && request->detail_texparms.given)) {
+        return job_error(
+            job, place,
+            "an %s sprite has two planes already, so it cannot have a detail texture too",
+            two_planes_name(kind));
+    }
+    if (kind == PLANES_SHQ && request->mipmaps) {
+        job_warning(job, WARNING_NO_EFFECT, place, "an SHQ sprite has no mipmaps; IHQ has");
+    }
+    return kind != PLANES_IHQ ||
+           tmem_use(KILN_N64_RGBA16, sheet->width, sheet->height, 1) <= IHQ_MOST_BYTES ||
+           job_error(job, place,
+                     "it is %ux%u, and IHQ holds at most 64x64, 128x32 or the like; make it "
+                     "smaller, or run texconv --size 64x64 -f ihq",
+                     sheet->width, sheet->height);
+}
+
+static bool encode_two_planes(job_t *job, const sprite_request_t *request, const sheet_t *sheet,
+                              planes_kind_t kind, texture_t *texture) {
+    sampler_t sampler = {SAMPLER_THREE_POINT, {WRAP_AUTO, WRAP_AUTO}};
+    for (size_t i = 0; i < 2 && request->texparms.given; i++) {
+        const sprite_axis_t *axis = &request->texparms.axes[i];
+        sampler.wrap[i] = axis->repeats > 1 && !axis->mirror ? WRAP_REPEAT : WRAP_CLAMP;
+    }
+    sampler = sampler_settle(sampler, sheet->tiles, image_size(sheet->tiles));
+    const two_planes_options_t options = {.kind = kind,
+                                          .grey_is_opaque = request->source.version == 4};
+    return check_two_planes(job, request, sheet, kind) &&
+           two_planes_encode(job, sheet, &sampler, &options, texture);
+}
+
+/* mksprite counts the tiles of level 0, which in IHQ is the small colour plane. */
+static bool count_all_tiles(job_t *job, const sprite_request_t *request, const sheet_t *sheet,
+                            const texture_t *texture, sprite_options_t *options) {
+    const kiln_mip *level = texture->levels;
+    extent_t tile = request->tile;
+    if (texture->planes == PLANES_IHQ) {
+        options->across = tile.width != 0 ? level->width / tile.width : options->across;
+        options->down = tile.height != 0 ? level->height / tile.height : options->down;
+        tile = (extent_t){0};
+    }
+    return count_tiles(job, sheet, level->width, tile.width, &options->across) &&
+           count_tiles(job, sheet, level->height, tile.height, &options->down);
+}
+
 static void output_level(job_t *job, const char *sprite_path, uint32_t slot, kiln_surface level) {
     const char *extension = text_format(&job->arena, ".%u.png", slot);
     const char *path = path_with_extension(&job->arena, sprite_path, extension);
@@ -143,6 +194,10 @@ static void output_levels(job_t *job, const char *sprite_path, const texture_t *
                           const texture_t *detail) {
     for (uint32_t level = 0; level < texture->level_count; level++) {
         output_level(job, sprite_path, level, texture_surface(texture, 0, level));
+    }
+    if (texture->second != NULL) {
+        output_level(job, sprite_path, texture->planes == PLANES_SHQ ? 1 : SPRITE_SLOTS,
+                     texture_surface(texture->second, 0, 0));
     }
     if (detail != NULL) {
         output_level(job, sprite_path, SPRITE_SLOTS, texture_surface(detail, 0, 0));
@@ -166,11 +221,13 @@ static bool convert(job_t *job, const sprite_request_t *request) {
     const texel_format_t *format = NULL;
     texture_t texture;
     bytes_t file;
-    if (!sprite_source_read(job, &request->source, &sheet, &format) ||
-        !count_tiles(job, &sheet, sheet.width, request->tile.width, &options.across) ||
-        !count_tiles(job, &sheet, sheet.height, request->tile.height, &options.down) ||
+    planes_kind_t planes = PLANES_NONE;
+    if (!sprite_source_read(job, &request->source, &sheet, &format, &planes) ||
         (detail.texture != NULL && !encode_detail(job, request, &detail_texture)) ||
-        !encode_main(job, request, detail_texture.levels[0].bytes, &sheet, format, &texture) ||
+        !(planes != PLANES_NONE ? encode_two_planes(job, request, &sheet, planes, &texture)
+                                : encode_main(job, request, detail_texture.levels[0].bytes, &sheet,
+                                              format, &texture)) ||
+        !count_all_tiles(job, request, &sheet, &texture, &options) ||
         !sprite_write(job, &texture, &options, &file)) {
         return false;
     }
@@ -178,8 +235,9 @@ static bool convert(job_t *job, const sprite_request_t *request) {
     if (request->debug) {
         output_levels(job, request->output, &texture, detail.texture);
     }
-    job_note(job, IN_FILE(sheet.path), "%s, %ux%u, %u level%s, version %u, %zu bytes", format->name,
-             sheet.width, sheet.height, texture.level_count, texture.level_count != 1 ? "s" : "",
+    job_note(job, IN_FILE(sheet.path), "%s, %ux%u, %u level%s, version %u, %zu bytes",
+             planes != PLANES_NONE ? two_planes_name(planes) : format->name, sheet.width,
+             sheet.height, texture.level_count, texture.level_count != 1 ? "s" : "",
              options.version, file.size);
     return true;
 }

@@ -6,6 +6,7 @@
 #include "image/png_format.h"
 #include "texture/dropin/source.h"
 #include "texture/tmem.h"
+#include "texture/two_planes.h"
 
 enum {
     PNG_COLOUR_TYPE_AT = 25, /* in the file, which must begin with its header chunk */
@@ -20,8 +21,6 @@ typedef struct refused_format {
 } refused_format_t;
 
 static const refused_format_t refused_formats[] = {
-    {"IHQ", "use CI4, which fits as many texels in TMEM, or "},
-    {"SHQ", "use CI4, which fits as many texels in TMEM, or "},
     {"ZBUF", ""},
     {"YUV16", "use RGBA16, or "},
     {"UYVY", "use RGBA16, or "},
@@ -39,7 +38,8 @@ static const refused_format_t *refused_format(const char *name) {
 }
 
 bool sprite_format_is_known(const char *name) {
-    return format_named(KILN_PLATFORM_N64, name) != NULL || refused_format(name) != NULL;
+    return format_named(KILN_PLATFORM_N64, name) != NULL || two_planes_named(name) != PLANES_NONE ||
+           refused_format(name) != NULL;
 }
 
 /* The first part between dots that names one, as in wall.ci4.png. */
@@ -231,7 +231,7 @@ static void undo_gamma(rgba_t *colours, size_t count) {
 }
 
 bool sprite_source_read(job_t *job, const sprite_source_options_t *options, sheet_t *sheet,
-                        const texel_format_t **format) {
+                        const texel_format_t **format, planes_kind_t *planes) {
     const char *name =
         options->format != NULL ? options->format : format_in_path(&job->arena, options->name);
     const refused_format_t *refused = name != NULL ? refused_format(name) : NULL;
@@ -241,6 +241,11 @@ bool sprite_source_read(job_t *job, const sprite_source_options_t *options, shee
                          "file",
                          refused->name, refused->instead);
     }
+    *planes = name != NULL ? two_planes_named(name) : PLANES_NONE;
+    if (*planes != PLANES_NONE && options->is_detail) {
+        return job_error(job, IN_FILE(options->name),
+                         "a detail texture cannot be %s; use a format such as I4", name);
+    }
     bytes_t file;
     picture_t picture;
     if (!job_read(job, options->path, NOWHERE, PICTURE_MOST_BYTES, &file) ||
@@ -248,7 +253,9 @@ bool sprite_source_read(job_t *job, const sprite_source_options_t *options, shee
         return false;
     }
     source_keep_first_frame(job, &picture);
-    *format = settle_format(job, options, name, colour_type_of(file, &picture), &picture);
+    *format = *planes != PLANES_NONE
+                  ? format_of(KILN_N64_RGBA16)
+                  : settle_format(job, options, name, colour_type_of(file, &picture), &picture);
     if (colour_grid_info((*format)->grid)->grey) {
         make_grey(job, &picture, *format, options->version);
     }

@@ -19,8 +19,8 @@ typedef struct sprite_source_options {
 /* Whether any mksprite has a format of that name, though we may refuse it. */
 bool sprite_format_is_known(const char *name);
 
-/* The sheet has one tile. */
+/* The sheet has one tile. Unless `planes` comes back as PLANES_NONE, `format` is RGBA16. */
 bool sprite_source_read(job_t *job, const sprite_source_options_t *options, sheet_t *sheet,
-                        const texel_format_t **format);
+                        const texel_format_t **format, planes_kind_t *planes);
 
 #endif
