@@ -51,6 +51,8 @@ enum {
     WARNING(NOT_KEPT, AREA_LEVEL, "not-kept", "an embedded picture or a terrain's properties, which a level cannot hold") \
     WARNING(RENAMED_PROPERTY, AREA_LEVEL, "renamed-property", "a property called 'name' on a Tiled object that has a name") \
     WARNING(DANGLING_REFERENCE, AREA_LEVEL, "dangling-reference", "a reference to an object, entity or tileset that is gone") \
+    WARNING(REPEATED_ID, AREA_LEVEL, "repeated-id", "two Tiled objects with one id") \
+    WARNING(STALE_TILESET, AREA_LEVEL, "stale-tileset", "a picture that has changed size since its tileset was saved") \
     WARNING(MISSING_SHEET, AREA_LEVEL, "missing-sheet", "a sheet that is not under --root, so that its tiles go unchecked") \
     \
     /* Checking levels */ \

@@ -64,15 +64,15 @@ class TiledPictures(EditorTest):
         self.assertEqual(self.counts("-MF", "deps", says=["10 tiles in 5 columns", "save the tileset again"]), [5, 10])
         self.assertIn(b"sheet.png", self.read("deps"))
         self.picture(24, 32, "art/other.gif")
-        self.assertEqual(self.counts("--root", "art", image="other.gif", says="missing-sheet"), [3, 12])
+        self.assertEqual(self.counts("--root", "art", image="other.gif", says="stale-tileset"), [3, 12])
 
     def test_its_new_tiles_are_not_past_its_end(self):
         self.picture(24, 32)
-        self.level(tmx(sheet(firstgid=1), cells("1,12")), "-Wno-missing-sheet")
+        self.level(tmx(sheet(firstgid=1), cells("1,12")), "-Wno-stale-tileset")
 
     def test_a_sheet_that_shrank(self):
         self.picture(16, 16)
-        self.assertEqual(self.counts(says=["missing-sheet", "ends with tile 4", "add rows at the foot"]), [2, 4])
+        self.assertEqual(self.counts(says=["stale-tileset", "ends with tile 4", "add rows at the foot"]), [2, 4])
 
     def test_a_count_that_saving_would_not_change_is_mended_in_silence(self):
         self.picture(24, 16)
@@ -145,7 +145,7 @@ class TiledFields(EditorTest):
         self.assertEqual([pick(layer, "x", "y") for layer in level["layers"]], [[3, 4], [3, 4]])
 
     def test_two_objects_with_one_id(self):
-        level = self.level(tmx(objects({"id": 7}, {"id": 8}, {"id": 7})), says=["map:3:", "id 7", "line 1", "repeated-name"])
+        level = self.level(tmx(objects({"id": 7}, {"id": 8}, {"id": 7})), says=["map:3:", "id 7", "line 1", "repeated-id"])
         self.assertEqual(len(level["entities"]), 3)
 
     def test_an_animation_in_properties(self):

@@ -104,7 +104,7 @@ def things_of(level):
 class RandomMaps(ToolTest):
     def check(self, seed):
         path = random_map(self.folder / str(seed), seed, marked=True)
-        self.ok("levelc", "-t", "n64", "-Wno-missing-sheet", "-o", "out.lvl", path)
+        self.ok("levelc", "-t", "n64", "-Wno-stale-tileset", "-o", "out.lvl", path)
         picture = rasterize(path)
         (origin,) = numpy.argwhere((picture == ORIGIN_COLOUR).all(axis=2))
         places = numpy.argwhere(picture[..., 3] == 255)

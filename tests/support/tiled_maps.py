@@ -151,7 +151,7 @@ def random_map(folder, seed, orientation=None, turns=True, marked=False):
     """Writes map.tmx and its files into `folder`, and gives its path.
 
     Without `turns`, every angle is a right one. With `marked`, the map's 0, 0 has a pixel of ORIGIN_COLOUR.
-    Compile it with -Wno-missing-sheet.
+    Compile it with -Wno-stale-tileset.
     """
     Path(folder).mkdir(parents=True, exist_ok=True)
     maker = _Maker(folder, seed, orientation or ORIENTATIONS[seed % len(ORIENTATIONS)], turns)

@@ -146,7 +146,7 @@ static void follow_picture(ldtk_t *ldtk, extent_t saved, ldtk_tileset_t *tileset
     const tile_grid_t now = sheet_grid(sheet, size.width, size.height);
     if (grid->columns != 0 &&
         (now.columns != grid->columns || now.rows != grid->rows || sheet->margin != saved_margin)) {
-        job_warning(ldtk->job, WARNING_MISSING_SHEET, sheet->place,
+        job_warning(ldtk->job, WARNING_STALE_TILESET, sheet->place,
                     "'%s' is %" PRIu32 "x%" PRIu32 " tiles, but the project was saved with %" PRIu32
                     "x%" PRIu32 "%s, and the picture is followed; open the project in LDtk and "
                     "save it again",

@@ -35,7 +35,7 @@ static uint64_t count_in_sheet(tiled_t *tiled, const json_t *record, level_tiles
     const uint64_t expected = recorded.height != 0 ? tile_grid_count(&saved) : count;
     const bool is_renumbered = sheet->columns != 0 && sheet->columns != grid.columns;
     if (is_renumbered || (expected != 0 && expected != tile_grid_count(&grid))) {
-        job_warning(tiled->job, WARNING_MISSING_SHEET, sheet->place,
+        job_warning(tiled->job, WARNING_STALE_TILESET, sheet->place,
                     "'%s' has %" PRIu64 " tiles in %" PRIu32 " columns, but the tileset was saved "
                     "with %" PRIu64 " in %" PRIu32 ", and the picture is followed; open the map in "
                     "Tiled%s and save the tileset again",
@@ -62,7 +62,7 @@ static bool measure_tile(tiled_t *tiled, const tiled_tileset_t *tileset, tiled_t
         (recorded.width == whole.width && recorded.height == whole.height)) {
         return false;
     }
-    job_warning(tiled->job, WARNING_MISSING_SHEET, json_place(tile->record),
+    job_warning(tiled->job, WARNING_STALE_TILESET, json_place(tile->record),
                 "'%s' is %" PRIu32 "x%" PRIu32 " pixels, but the tileset was saved with %" PRIu32
                 "x%" PRIu32 ", and the picture is followed; open the tileset in Tiled and save it "
                 "again",

@@ -58,7 +58,7 @@ static void warn_of_repeated_ids(const tiled_t *tiled) {
             continue;
         }
         job_warning(
-            tiled->job, WARNING_REPEATED_NAME, entities[objects[i].entity].place,
+            tiled->job, WARNING_REPEATED_ID, entities[objects[i].entity].place,
             "this object has the id %" PRIu32 ", as has the one on line %" PRIu32
             ", which references lead to; cut and paste this one in Tiled to give it a new id",
             objects[i].id, entities[objects[first].entity].place.line);
