@@ -85,13 +85,29 @@ static void describe(job_t *job, const tool_t *tool, const common_values_t *comm
     job_output(job, "-", buffer_bytes(&text), 0);
 }
 
+static void *default_settings(job_t *job, const tool_t *tool) {
+    void *settings = arena_alloc(&job->arena, 1, tool->settings_size);
+    return tool->defaults != NULL ? memcpy(settings, tool->defaults, tool->settings_size)
+                                  : settings;
+}
+
+void tool_run_within(job_t *job, const tool_t *tool, const text_list_t *arguments) {
+    enum {
+        OUTPUT_AND_OWN = 2 /* the first groups */
+    };
+    void *settings = default_settings(job, tool);
+    common_values_t common = {.call.settings = settings};
+    option_group_t groups[MOST_OPTION_GROUPS];
+    tool_option_groups(tool, &common, settings, groups);
+    if (options_parse(job, groups, OUTPUT_AND_OWN, arguments, &common.call.operands)) {
+        tool->run(job, &common.call);
+    }
+}
+
 static void parse_and_run(job_t *job, void *context) {
     invocation_t *invocation = context;
     const tool_t *tool = invocation->tool;
-    void *settings = arena_alloc(&job->arena, 1, tool->settings_size);
-    if (tool->defaults != NULL) {
-        memcpy(settings, tool->defaults, tool->settings_size);
-    }
+    void *settings = default_settings(job, tool);
     common_values_t common = {
         .call.settings = settings, .threads = job->threads, .job = job->settings};
     option_group_t groups[MOST_OPTION_GROUPS];

@@ -36,6 +36,10 @@ typedef struct tool {
 
 int tool_main(const tool_t *tool, int argc, char **argv);
 
+/* Runs a tool as a part of another's job. It takes -t, -o and its own options, but not those that
+ * say how to run. */
+void tool_run_within(job_t *job, const tool_t *tool, const text_list_t *arguments);
+
 /* Each makes it a usage error if that part of the command line is missing. */
 bool tool_needs_target(job_t *job, const tool_call_t *call);
 bool tool_needs_output(job_t *job, const tool_call_t *call);

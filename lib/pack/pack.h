@@ -21,6 +21,7 @@ typedef struct pack_options {
 typedef struct pack_file {
     const char *name, *path;
     bytes_t contents;
+    uint32_t own_method; /* unless 0, one more than the method that it takes for the pack's */
 } pack_file_t;
 
 typedef LIST(pack_file_t) pack_file_list_t;
@@ -28,6 +29,9 @@ typedef LIST(pack_file_t) pack_file_list_t;
 /* Packs files and folders into `output`: a pack, or with .c, .s or .S, source and its header. */
 bool pack_compile(job_t *job, const pack_options_t *options, const text_list_t *paths,
                   const char *output);
+
+/* Reads "24M" into a uint64_t. Returns NULL, or what it expected instead. */
+const char *pack_parse_size(arena_t *arena, const char *text, void *size);
 
 /* "none", "deflate" and "lz4" by method, and then NULL. */
 const char *pack_method_name(size_t method);

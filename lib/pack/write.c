@@ -155,7 +155,8 @@ bool pack_write(job_t *job, const pack_options_t *options, const pack_file_list_
     item_t *items = ARENA_NEW(&job->arena, item_t, count);
     for (size_t i = 0; i < count; i++) {
         const pack_file_t *file = &files->items[i];
-        items[i] = (item_t){.file = file, .method = options->method, .stored = file->contents};
+        const uint32_t method = file->own_method != 0 ? file->own_method - 1 : options->method;
+        items[i] = (item_t){.file = file, .method = method, .stored = file->contents};
     }
     if (!choose_methods(job, options, items, count)) {
         return false;

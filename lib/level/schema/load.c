@@ -37,8 +37,10 @@ bool schema_is_our_header(arena_t *arena, const char *path) {
     }
     const arena_mark_t mark = arena_mark(arena);
     bytes_t contents = {0};
-    const bool is_ours = os_read_file(arena, path, SCHEMA_MOST_SOURCE_BYTES, &contents) == OS_OK &&
-                         text_starts_with((const char *)contents.data, SCHEMA_HEADER_OPENING);
+    const bool is_ours =
+        os_read_file(arena, path, SCHEMA_MOST_SOURCE_BYTES, &contents) == OS_OK &&
+        (text_starts_with((const char *)contents.data, SCHEMA_HEADER_OPENING) ||
+         text_starts_with((const char *)contents.data, SCHEMA_PROJECT_HEADER_OPENING));
     arena_release(arena, mark);
     return is_ours;
 }
