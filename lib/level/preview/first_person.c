@@ -95,7 +95,7 @@ static bool place_camera(const art_t *art, const kiln_scene *scene, preview_view
     }
     *camera = (kiln_camera){.x = (kiln_fixed)(x * KILN_ONE),
                             .y = (kiln_fixed)(y * KILN_ONE),
-                            .angle = sketch_angle(view.degrees)};
+                            .angle = angle_of_degrees(view.degrees)};
     return true;
 }
 

@@ -29,7 +29,7 @@ static patch_t footprint_of(const grid_t *grid, const kiln_plane *plane, const v
 static void mark_worst(sketch_t *sketch, patch_t cell, double degrees) {
     sketch_outline(sketch, SKETCH_WHITE, cell);
     for (int32_t side = -1; side <= 1; side += 2) {
-        const kiln_angle angle = sketch_angle(degrees + 45 * side);
+        const kiln_angle angle = angle_of_degrees(degrees + 45 * side);
         sketch_line(sketch, SKETCH_WHITE, patch_spot(cell, 0.5, 0.5),
                     patch_spot(cell, 0.5 + 2.0 * kiln_cos(angle) / KILN_ONE,
                                0.5 + 2.0 * kiln_sin(angle) / KILN_ONE));

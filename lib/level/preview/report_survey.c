@@ -41,7 +41,7 @@ static void look_round(const survey_t *survey, workbench_t *bench, size_t index)
                           .y = (kiln_fixed)viewpoint->cell_y * KILN_ONE + KILN_ONE / 2};
     for (uint32_t turn = 0; turn < report->directions; turn++) {
         const double degrees = 360.0 * turn / report->directions;
-        camera.angle = sketch_angle(degrees);
+        camera.angle = angle_of_degrees(degrees);
         const frame_cost_t frame = measure_frame(bench, &report->scene, &camera);
         viewpoint->overflows |= frame.of[MEASURE_DRAW_CALLS] > KILN_MAX_BATCHES;
         survey->frames[index * report->directions + turn] = frame;

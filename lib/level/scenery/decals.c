@@ -118,9 +118,8 @@ static uint32_t entity_look(making_t *making, const level_entity_t *entity, kiln
                             const tile_art_t *own, const cutting_t *first) {
     arena_t *arena = &making->job->arena;
     const char *key =
-        text_format(arena, "%u %u %u %u %u %u %s", tilesets.first, layout_entity_tile(entity),
-                    first->x, first->y, first->width, first->height,
-                    attribute_text(&entity->attributes, "sprite.tileset"));
+        text_format(arena, "%u %u %u %u %u %u %p", tilesets.first, layout_entity_tile(entity),
+                    first->x, first->y, first->width, first->height, (const void *)first->image);
     size_t look = 0;
     if (!map_find(&making->decal_looks, key, &look)) {
         decal_size_t size = size_of(making, first);
@@ -143,6 +142,8 @@ void making_add_entity(making_t *making, const level_entity_t *entity) {
     scenery_sprite_t sprite;
     if (options->find_sprite != NULL && options->find_sprite(options->context, entity, &sprite)) {
         decal.animation = sprite.id;
+        decal.colour =
+            layout_faded(UINT32_MAX, attribute_number(&entity->attributes, "opacity", 1));
         set_origin(making, &decal.placing, layout_entity_pivot(level, entity, sprite.first),
                    entity->place);
         add_decal(making, decal, sprite.all, entity->place);

@@ -68,7 +68,7 @@ uint32_t layout_entity_colour(const level_entity_t *entity);
 /* A tile object's tile number, or 0. */
 uint32_t layout_entity_tile(const level_entity_t *entity);
 
-/* Its tile, or what LDtk shows for it. */
+/* Its tile, or what LDtk shows for it. In entity_art.c. */
 tile_art_t layout_entity_art(shelf_t *shelf, const level_entity_t *entity);
 
 /* By layer and then in drawing order, with those of no layer last. */

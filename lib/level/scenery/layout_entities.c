@@ -13,23 +13,14 @@ bool layout_shows_entity(const level_entity_t *entity) {
 }
 
 uint32_t layout_entity_colour(const level_entity_t *entity) {
-    return layout_faded(UINT32_MAX, attribute_number(&entity->attributes, "opacity", 1));
+    const level_settings_t *own = &entity->attributes;
+    return layout_faded(
+        UINT32_MAX, attribute_number(own, "opacity", attribute_number(own, "sprite.opacity", 1)));
 }
 
 uint32_t layout_entity_tile(const level_entity_t *entity) {
     const double tile = attribute_number(&entity->attributes, "tile", 0);
     return tile >= 1 && tile <= UINT32_MAX ? (uint32_t)tile : 0;
-}
-
-tile_art_t layout_entity_art(shelf_t *shelf, const level_entity_t *entity) {
-    const level_layer_t *layer = layout_layer_of(shelf->level, entity);
-    if (layer == NULL) {
-        return (tile_art_t){0};
-    }
-    if (layout_entity_tile(entity) != 0) {
-        return shelf_tile(shelf, layer->tilesets, layout_entity_tile(entity));
-    }
-    return (tile_art_t){.cutting = shelf_entity_cutting(shelf, entity), .keeps_its_shape = true};
 }
 
 /* Order */

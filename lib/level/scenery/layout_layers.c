@@ -115,14 +115,17 @@ patch_t layout_fit(const tile_art_t *tile, patch_t box) {
         return box;
     }
     spot_t zoom = {box.across.x / cutting->width, box.down.y / cutting->height};
-    if (tile->keeps_its_shape) {
+    if (tile->keeps_its_size) {
+        zoom = (spot_t){1, 1};
+    } else if (tile->keeps_its_shape) {
         zoom.x = zoom.y = fmin(zoom.x, zoom.y);
     }
     const double width = cutting->width * zoom.x;
     const double height = cutting->height * zoom.y;
-    return patch_of(box.corner.x + (box.across.x - width) / 2 + tile->offset.x * zoom.x,
-                    box.corner.y + (box.down.y - height) / 2 + tile->offset.y * zoom.y, width,
-                    height);
+    return patch_of(
+        box.corner.x + (box.across.x - width) * (0.5 + tile->lean.x) + tile->offset.x * zoom.x,
+        box.corner.y + (box.down.y - height) * (0.5 + tile->lean.y) + tile->offset.y * zoom.y,
+        width, height);
 }
 
 bool layout_tile(const level_t *level, const level_layer_t *layer, const kiln_grid *grid,

@@ -37,13 +37,13 @@ static spot_t turned(spot_t spot, kiln_angle angle) {
     return (spot_t){spot.x * c - spot.y * s, spot.x * s + spot.y * c};
 }
 
-kiln_angle sketch_angle(double degrees) {
+kiln_angle angle_of_degrees(double degrees) {
     const double turns = degrees / 360 - floor(degrees / 360);
     return (kiln_angle)(uint32_t)(turns * 65536 + 0.5);
 }
 
 patch_t patch_turned(patch_t patch, spot_t pivot, double degrees) {
-    const kiln_angle angle = sketch_angle(degrees);
+    const kiln_angle angle = angle_of_degrees(degrees);
     const spot_t arm = turned((spot_t){patch.corner.x - pivot.x, patch.corner.y - pivot.y}, angle);
     return (patch_t){
         {pivot.x + arm.x, pivot.y + arm.y}, turned(patch.across, angle), turned(patch.down, angle)};

@@ -14,7 +14,7 @@ typedef struct patch {
 } patch_t;
 
 /* The nearest, from any number of degrees. */
-kiln_angle sketch_angle(double degrees);
+kiln_angle angle_of_degrees(double degrees);
 
 patch_t patch_of(double x, double y, double width, double height);
 

@@ -23,7 +23,7 @@ typedef struct shelf_sheet {
 
 shelf_t shelf_new(job_t *job, const level_t *level, picture_finder_t find_picture, void *context) {
     return (shelf_t){job, level, find_picture, context,
-                     ARENA_NEW(&job->arena, shelf_sheet_t, level->tilesets.count)};
+                     .sheets = ARENA_NEW(&job->arena, shelf_sheet_t, level->tilesets.count)};
 }
 
 static bool names_picture(const level_tileset_t *tileset) {

@@ -25,6 +25,9 @@ typedef struct shelf {
     picture_finder_t find_picture;
     void *context;
     struct shelf_sheet *sheets; /* by tileset */
+    LIST(cutting_t) fillings;   /* of entities whose picture is repeated */
+    map_t filling_indices;
+    size_t filled_pixels;
 } shelf_t;
 
 typedef struct tile_art {
@@ -35,6 +38,8 @@ typedef struct tile_art {
     spot_t offset;                      /* from where the grid would put it */
     bool fills_cell;                    /* whatever its own size */
     bool keeps_its_shape;               /* where it is stretched */
+    bool keeps_its_size;
+    spot_t lean; /* from the middle of a box that it does not fill: 1/2 is the far edge */
 } tile_art_t;
 
 shelf_t shelf_new(job_t *job, const level_t *level, picture_finder_t find_picture, void *context);

@@ -193,8 +193,9 @@ static void place_entity(ldtk_t *ldtk, const json_t *record, level_entity_t *ent
 }
 
 static void describe_sprite(ldtk_t *ldtk, const json_t *record, level_entity_t *entity) {
-    static const field_t mode_field[] = {
+    static const field_t fields[] = {
         {"tileRenderMode", "mode", FIELD_TEXT, 0, "FitInside"},
+        {"tileOpacity", "opacity", FIELD_FLOAT, 1, NULL},
         {0},
     };
     const json_t *rectangle = json_member(record, "__tile");
@@ -202,7 +203,13 @@ static void describe_sprite(ldtk_t *ldtk, const json_t *record, level_entity_t *
     if (json_kind(rectangle) == JSON_OBJECT) {
         const json_t *definition =
             ldtk_definition(ldtk, &ldtk->entity_definitions, json_member(record, "defUid"));
-        intake_fields(&ldtk->intake, definition, mode_field, "sprite", &entity->attributes);
+        intake_fields(&ldtk->intake, definition, fields, "sprite", &entity->attributes);
+        JSON_EACH(border, json_array(ldtk->job, json_member(definition, "nineSliceBorders"))) {
+            if (intake_count(&ldtk->intake, 1, json_place(border))) {
+                level_add_item(ldtk->arena, &entity->attributes, "sprite.borders",
+                               level_number(json_real(ldtk->job, border, 0)), json_place(border));
+            }
+        }
     }
 }
 
