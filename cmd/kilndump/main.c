@@ -40,6 +40,7 @@ int main(int argc, char **argv) {
         .option_count = COUNT_OF(options),
         .settings_size = sizeof(dump_settings_t),
         .warns = true,
+        .warning_areas = AREA_DUMP,
         .run = run,
     };
     return tool_main(&tool, argc, argv);

@@ -12,7 +12,8 @@ enum {
     AREA_LEVEL = 8,
     AREA_PACK = 16,
     AREA_MKSPRITE = 32,
-    AREA_GXTEXCONV = 64
+    AREA_GXTEXCONV = 64,
+    AREA_DUMP = 128
 };
 
 /* clang-format off */
@@ -68,7 +69,7 @@ enum {
     /* Writing levels */ \
     WARNING(ROUNDED, AREA_LEVEL, "rounded", "a value that the layout has to round") \
     WARNING(CLASSIC_OMITS, AREA_LEVEL, "classic-omits", "something that the classic layout leaves out") \
-    WARNING(STALE_LEVEL, 0, "stale-level", "a level that was built with other entities") \
+    WARNING(STALE_LEVEL, AREA_DUMP, "stale-level", "a level that was built with other entities") \
     \
     /* Previews */ \
     WARNING(FLAT_TILES, AREA_LEVEL, "flat-tiles", "a picture that the preview cannot find or use") \

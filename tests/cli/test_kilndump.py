@@ -24,6 +24,7 @@ class Kilndump(ToolTest):
         self.warns(*command, says="[-Wstale-level]")
         self.fails(*command, "-Werror", says="[-Wstale-level]")
         self.assertEqual(self.run_tool(*command, "-Wno-stale-level").stderr, "")
+        self.assertIn(b"stale-level", self.run_tool("kilndump", "--help").stdout)
 
 
 if __name__ == "__main__":
