@@ -72,7 +72,7 @@ typedef struct axis {
     bool clamps;
     uint8_t mask;
     int8_t shift;
-    uint16_t first, last; /* in quarters of a texel */
+    uint16_t first, past; /* in quarters of a texel */
 } axis;
 
 static axis axis_of(uint32_t texels, uint32_t level, float translate, int scale_log,
@@ -89,7 +89,7 @@ static axis axis_of(uint32_t texels, uint32_t level, float translate, int scale_
         length = made.clamps && made.mask != 0 ? (int32_t)(repeats * (float)length) : length;
     }
     made.first = (uint16_t)((int32_t)(translate * 4) / (1 << level));
-    made.last = (uint16_t)(made.first + (length - 1) * 4);
+    made.past = (uint16_t)(made.first + length * 4);
     return made;
 }
 
@@ -108,7 +108,7 @@ static void describe_level(rdpq_tile_t descriptor, const kiln_texture *texture, 
     rdpq_set_tile(descriptor, (tex_format_t)kiln_format_code(texture),
                   parms->tmem_addr + (int32_t)mip->n64_tmem * 8, (uint16_t)(mip->n64_line * 8),
                   &tile);
-    rdpq_set_tile_size_fx(descriptor, s.first, t.first, s.last, t.last);
+    rdpq_set_tile_size_fx(descriptor, s.first, t.first, s.past, t.past);
 }
 
 static bool fits_tmem(const kiln_texture *texture, uint32_t levels, int32_t tmem) {
@@ -191,16 +191,21 @@ kiln_status kiln_rdpq_upload_next(kiln_rdpq_series *series, const kiln_texture *
     return KILN_OK;
 }
 
-/* An I4 or I8 texel's alpha is its brightness, and black is meant to show. */
-static bool has_alpha(const kiln_texture *texture) {
-    return texture->format != KILN_N64_I4 && texture->format != KILN_N64_I8;
+/* The least alpha that is drawn. An I4 or I8 texel's is its brightness, and black is meant to show.
+ * One bit of alpha is tested half way, where the dither of alpha cannot reach. */
+static int threshold_of(const kiln_texture *texture) {
+    const kiln_format format = texture->format;
+    if (format == KILN_N64_I4 || format == KILN_N64_I8) {
+        return 0;
+    }
+    return format == KILN_N64_RGBA32 || format == KILN_N64_IA8 || format == KILN_N64_IA16 ? 1 : 128;
 }
 
 kiln_status kiln_rdpq_bind(const kiln_texture *texture, uint32_t tile,
                            const rdpq_texparms_t *parms) {
     const kiln_status status = kiln_rdpq_upload(TILE0, texture, tile, parms);
     if (status == KILN_OK) {
-        rdpq_mode_alphacompare(has_alpha(texture) && texture->level_count == 1);
+        rdpq_mode_alphacompare(texture->level_count == 1 ? threshold_of(texture) : 0);
     }
     return status;
 }
@@ -217,7 +222,7 @@ kiln_status kiln_rdpq_blit(const kiln_texture *texture, uint32_t tile, float x, 
     const surface_t surface = kiln_rdpq_surface(texture, tile, 0);
     upload_palette(texture, tile, 0);
     rdpq_mode_mipmap(MIPMAP_NONE, 0);
-    rdpq_mode_alphacompare(has_alpha(texture));
+    rdpq_mode_alphacompare(threshold_of(texture));
     rdpq_tex_blit(&surface, x, y, parms);
     return KILN_OK;
 }

@@ -98,7 +98,7 @@ static void paint_sky(const kiln_sky *sky, uint32_t width, uint32_t height) {
     rdpq_mode_begin();
     rdpq_set_mode_standard();
     rdpq_mode_combiner(RDPQ_COMBINER_SHADE);
-    rdpq_mode_dithering(DITHER_SQUARE_SQUARE);
+    rdpq_mode_dithering(DITHER_SQUARE_NONE);
     rdpq_mode_end();
     rdpq_triangle(&TRIFMT_SHADE, corners[0], corners[1], corners[2]);
     rdpq_triangle(&TRIFMT_SHADE, corners[1], corners[3], corners[2]);
@@ -143,7 +143,7 @@ static void set_state(const kiln_stage *stage) {
     rdpq_mode_persp(true);
     rdpq_mode_antialias(stage->is_smooth ? AA_STANDARD : AA_NONE);
     rdpq_mode_filter(stage->is_smooth ? FILTER_BILINEAR : FILTER_POINT);
-    rdpq_mode_dithering(DITHER_SQUARE_SQUARE);
+    rdpq_mode_dithering(DITHER_SQUARE_NONE);
     rdpq_mode_fog(has_fog(stage) ? RDPQ_FOG_STANDARD : 0);
     rdpq_mode_combiner(RDPQ_COMBINER_TEX_SHADE);
     rdpq_mode_end();

@@ -11,6 +11,7 @@
 #define KILN_T3D_H
 
 #include <t3d/t3d.h>
+#include <t3d/t3dmodel.h>
 
 #include "kiln_rdpq.h"
 #include "kiln_stage.h"
@@ -56,6 +57,17 @@ void kiln_t3d_begin(kiln_t3d *port, const kiln_stage *stage);
  * matrix stack must be as kiln_t3d_begin() left it. Billboards test depth, and write none. */
 kiln_status kiln_t3d_draw_quads(kiln_t3d *port, const kiln_stage *stage);
 kiln_status kiln_t3d_draw_billboards(kiln_t3d *port, const kiln_stage *stage);
+
+/* A tile for a model whose material's texture is a reference. */
+typedef struct kiln_t3d_skin {
+    const kiln_texture *texture;
+    uint32_t tile;
+    kiln_status status; /* of its last upload */
+} kiln_t3d_skin;
+
+/* A dynTextureCb, whose userData is a kiln_t3d_skin. */
+void kiln_t3d_upload_skin(void *skin, const T3DMaterial *material, rdpq_texparms_t *parms,
+                          rdpq_tile_t descriptor);
 
 #ifdef __cplusplus
 }
