@@ -65,20 +65,31 @@ def read_text(path):
 
 
 class Console:
+    ports = []  # that need no SDK, and that the console's programs use
+
+    def link(self, folder, *sources):
+        own = HERE / self.target
+        folders = [HERE / "common", HERE / "flat", ROOT / "lib/runtime", ROOT / "lib/view", ROOT / "formats",
+                   *(ROOT / "lib/ports" / port for port in self.ports)]
+        strict = ["-std=c11", "-Wall", "-Wextra", "-Wconversion", "-Werror"]
+        bare = ["-ffreestanding", "-nostdlib", "-static", "-fno-pic", "-no-pie", "-fno-stack-protector", "-Wl,--build-id=none"]
+        run(f"{self.cpu}-linux-gnu-gcc", "-O2", *strict, *bare, *self.flags, *(f"-I{path}" for path in folders), "-T", own / "link.ld",
+            "-o", "program.elf", own / "start.S", own / "console.c", *sorted(ROOT.glob("lib/runtime/*.c")), *sources, folder=folder)
+
     def build(self, folder):
         """Links assets.s and entities.h, which are in the folder, with the loader and the program."""
         (folder / "game.c").write_text(GAME)
-        own = HERE / self.target
-        sources = [own / "start.S", own / "console.c", *sorted(HERE.glob("common/*.c")), *sorted(ROOT.glob("lib/runtime/*.c"))]
-        includes = [f"-I{path}" for path in (HERE / "common", ROOT / "lib/runtime", ROOT / "formats")]
-        strict = ["-std=c11", "-Wall", "-Wextra", "-Wconversion", "-Werror"]
-        bare = ["-ffreestanding", "-nostdlib", "-static", "-fno-pic", "-no-pie", "-fno-stack-protector", "-Wl,--build-id=none"]
-        run(f"{self.cpu}-linux-gnu-gcc", "-O2", *strict, *bare, *self.flags, *includes, "-T", own / "link.ld",
-            "-o", "program.elf", *sources, "game.c", "assets.s", folder=folder)
+        self.link(folder, *sorted(HERE.glob("common/*.c")), "game.c", "assets.s")
 
-    def run(self, folder, patience=60):
+    def build_flat(self, folder):
+        """Links game.pak and shots.bin, which are in the folder, with the program that draws 2D lists."""
+        patterns = ["lib/runtime/bundle/*.c", "lib/view/kiln_camera.c", "lib/view/flat/*.c", "tests/console/flat/*.[cS]",
+                    f"tests/console/{self.target}/flat/*.c", *(f"lib/ports/{port}/*.c" for port in self.ports)]
+        self.link(folder, HERE / "common/memory.c", HERE / "common/report.c", *(path for each in patterns for path in sorted(ROOT.glob(each))))
+
+    def run(self, folder, patience=60, build=None):
         """Returns the report. Once it has begun, it may be silent for `patience` seconds."""
-        self.build(folder)
+        (build or self.build)(folder)
         with self.emulator(folder) as process:
             start = heard = time.monotonic()
             report = ""
@@ -97,6 +108,7 @@ class Console:
 class N64(Console):
     target, cpu, program, alignment = "n64", "mips", "mame", 8
     flags = ["-march=vr4300", "-mabi=32", "-mfp32", "-mno-abicalls", "-G0"]
+    ports = ["rdp"]
 
     def emulator(self, folder):
         run("mips-linux-gnu-objcopy", "-O", "binary", "program.elf", "program.z64", folder=folder)

@@ -55,6 +55,10 @@ class Run:
     log: str
     frames: dict
 
+    def said(self, word):
+        """The rest of each line of the log that starts with the word."""
+        return [rest for first, *rest in map(str.split, filter(str.strip, self.log.splitlines())) if first == word]
+
     @property
     def complaints(self):
         """Of the RDP validator, if the ROM called rdpq_debug_start()."""
@@ -99,6 +103,12 @@ def play(rom, screens=(), buttons=None, seconds=120):
                 if has_stopped and LAST_WORD not in log:
                     raise Unfinished(f"The ROM did not finish:\n{log[-3000:]}", "", read_text(folder / "mame.log"))
         return Run(log, {path.stem: read_frame(path) for path in folder.glob("*.frame")})
+
+
+def play_program(name, folder):
+    """Builds and runs one of the programs in n64/, with the files of folder/filesystem."""
+    make(folder, "-f", HERE / "n64/Makefile", f"PROGRAM={name}")
+    return play(folder / "program.z64")
 
 
 if __name__ == "__main__":

@@ -7,11 +7,15 @@ from harness import BIN, ROOT
 from PIL import Image
 
 EXAMPLE = ROOT / "docs/example"
-FOG, SMOOTH, FLIPS, MIPMAPS, LITTLE_MEMORY, MIRRORED, WRONGLY_LIT = (1 << bit for bit in range(7))
+FOG, SMOOTH, FLIPS, MIPMAPS, LITTLE_MEMORY, OWN_MODELS, MIRRORED, WRONGLY_LIT = (1 << bit for bit in range(8))
+
+# Of difference(). The RDP has fog in 32 steps, and software has no mipmaps.
+TOLERANCE, LOOSE_TOLERANCE = 2.5, 4
 
 # x, y and z in cells, the angle and the field of view in degrees, and flags.
 START = (11.5, 11.0, 0, 270, 90)
 HALL = (10.3, 9.6, 0, 27, 90)
+NEAR_A_PROP = (10.2, 6.2, 0, 220, 90)
 SHOTS = {
     "start": (*START, 0),
     "hall": (*HALL, 0),
@@ -22,6 +26,8 @@ SHOTS = {
     "flips": (*HALL, FLIPS),
     "fog": (*START, FOG),
     "little-memory": (*HALL, LITTLE_MEMORY),
+    "billboards": (*NEAR_A_PROP, 0),
+    "own-models": (*NEAR_A_PROP, OWN_MODELS),
     "smooth": (*HALL, SMOOTH),
     "mipmaps": (*START, MIPMAPS | SMOOTH | FOG),
     "mirrored": (*HALL, MIRRORED),
@@ -51,3 +57,22 @@ def difference(drawn, software):
     error = drawn.astype(float) - software
     height, width, _ = error.shape
     return np.abs(error.reshape(height // 8, 8, width // 8, 8, 3).mean(axis=(1, 3))).mean()
+
+
+class Stages:
+    """A test class has `frames(number)`, which gives a shot as the port and as software drew it."""
+
+    def difference(self, name):
+        return difference(*self.frames(list(SHOTS).index(name)))
+
+    def test_frames_match_the_software_renderer(self):
+        for name, (*_, flags) in SHOTS.items():
+            if not flags & (MIRRORED | WRONGLY_LIT):
+                with self.subTest(name):
+                    self.assertLess(self.difference(name), LOOSE_TOLERANCE if flags & (FOG | MIPMAPS) else TOLERANCE)
+
+    def test_control_mirrored_tiles(self):
+        self.assertGreater(self.difference("mirrored"), LOOSE_TOLERANCE)
+
+    def test_control_the_light_of_other_cells(self):
+        self.assertGreater(self.difference("wrongly-lit"), LOOSE_TOLERANCE)

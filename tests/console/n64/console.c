@@ -5,6 +5,7 @@
 #include "report.h"
 
 enum {
+    FORMAT_RGBA = 0,
     CACHE_LINE = 16,
     MAILBOX_BYTES = 2 * 1024 * 1024 - 4
 };
@@ -15,7 +16,7 @@ extern volatile struct {
 } mailbox;
 
 static _Alignas(64) uint32_t screen[SCREEN_HEIGHT][SCREEN_WIDTH];
-static _Alignas(CACHE_LINE) uint32_t list[1024];
+static _Alignas(CACHE_LINE) uint64_t list[512];
 static uint32_t list_length;
 
 void console_start(void) {
@@ -24,11 +25,11 @@ void console_start(void) {
 }
 
 void console_print(char character) {
-    const uint32_t length = mailbox.length;
-    if (length < MAILBOX_BYTES) {
-        mailbox.text[length] = character;
-        mailbox.length = length + 1;
+    while (mailbox.length == MAILBOX_BYTES) { /* until report.lua empties it */
     }
+    const uint32_t length = mailbox.length;
+    mailbox.text[length] = character;
+    mailbox.length = length + 1;
 }
 
 void console_flush(const void *data, size_t size) {
@@ -43,66 +44,62 @@ uint32_t console_pixel(uint32_t x, uint32_t y) {
 
 /* Commands */
 
-static void put(uint32_t high, uint32_t low) {
-    list[list_length++] = high;
-    list[list_length++] = low;
+static void command(kiln_rdp_number number, uint32_t high, uint32_t low) {
+    list[list_length++] = kiln_rdp_command(number, high, low);
 }
 
-static void command(rdp_command_t number, uint32_t high, uint32_t low) {
-    put((uint32_t)number << 24 | high, low);
-}
-
-static void run_list(void) {
-    command(SYNC_FULL, 0, 0);
-    console_flush(list, list_length * sizeof *list);
-    DP_START = PHYSICAL(list);
-    DP_END = PHYSICAL(list + list_length);
+void rdp_run(uint64_t *start, uint64_t *end) {
+    *end++ = kiln_rdp_command(KILN_RDP_SYNC_FULL, 0, 0);
+    console_flush(start, (size_t)(end - start) * sizeof *start);
+    DP_START = kiln_rdp_address(start);
+    DP_END = kiln_rdp_address(end);
     while ((MI_INTERRUPT & MI_INTERRUPT_DP) == 0) {
     }
     MI_MODE = MI_CLEAR_DP;
-    list_length = 0;
 }
 
-/* Two coordinates, in quarters. */
-static uint32_t corner(uint32_t x, uint32_t y) {
-    return x << 14 | y << 2;
+static void run_list(void) {
+    rdp_run(list, list + list_length);
+    list_length = 0;
 }
 
 static void set_texture_image(const void *data, uint32_t size, uint32_t width) {
     report("address");
-    report_number(PHYSICAL(data));
-    command(SET_TEXTURE_IMAGE, FORMAT_RGBA << 21 | size << 19 | (width - 1), PHYSICAL(data));
+    report_number(kiln_rdp_address(data));
+    command(KILN_RDP_SET_TEXTURE_IMAGE, size << 19 | (width - 1), kiln_rdp_address(data));
 }
 
 static void set_tile(uint32_t descriptor, uint32_t format, uint32_t size, uint32_t line,
                      uint32_t tmem, uint32_t bank) {
-    command(SYNC_TILE, 0, 0);
-    command(SET_TILE, format << 21 | size << 19 | line << 9 | tmem, descriptor << 24 | bank << 20);
+    command(KILN_RDP_SYNC_TILE, 0, 0);
+    command(KILN_RDP_SET_TILE, format << 21 | size << 19 | line << 9 | tmem,
+            descriptor << 24 | bank << 20);
 }
 
 static void set_combine(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
-    command(SYNC_PIPE, 0, 0);
-    command(SET_COMBINE, a << 20 | c << 15 | a << 5 | c | OPAQUE_HIGH,
+    command(KILN_RDP_SYNC_PIPE, 0, 0);
+    command(KILN_RDP_SET_COMBINE, a << 20 | c << 15 | a << 5 | c | OPAQUE_HIGH,
             b << 28 | b << 24 | d << 15 | d << 6 | OPAQUE_LOW);
 }
 
 /* The product is divided by 256, and MAME's input "one" is 255. So multiply by 255 - -1. */
 static void set_alpha_as_grey(void) {
     set_combine(A_PRIMITIVE, B_K4, C_TEXEL_ALPHA, D_ZERO);
-    command(SET_PRIMITIVE_COLOUR, 0, 0xFFFFFFFF);
-    command(SET_CONVERT, 0, K4_MINUS_ONE);
+    command(KILN_RDP_SET_PRIMITIVE_COLOUR, 0, 0xFFFFFFFF);
+    command(KILN_RDP_SET_CONVERT, 0, K4_MINUS_ONE);
 }
 
 /* Loading */
 
 static void load_tlut(kiln_n64_tlut tlut) {
     report("tlut");
-    report_number(PHYSICAL(tlut.entries));
+    report_number(kiln_rdp_address(tlut.entries));
     report_number(tlut.count);
-    set_texture_image(tlut.entries, SIZE_16, 1);
-    set_tile(LOADING_TILE, FORMAT_RGBA, SIZE_4, 0, TMEM_TLUT, 0);
-    command(SYNC_LOAD, 0, 0);
-    command(LOAD_TLUT, 0, LOADING_TILE << 24 | corner(tlut.count - 1, 0));
+    set_texture_image(tlut.entries, KILN_RDP_SIZE_16, 1);
+    set_tile(KILN_RDP_LOADING_TILE, FORMAT_RGBA, KILN_RDP_SIZE_4, 0, KILN_RDP_TMEM_TLUT, 0);
+    command(KILN_RDP_SYNC_LOAD, 0, 0);
+    command(KILN_RDP_LOAD_TLUT, 0,
+            KILN_RDP_LOADING_TILE << 24 | kiln_rdp_corner(tlut.count - 1, 0));
 }
 
 static void load_rows(const kiln_texture *texture, const kiln_mip *mip, const void *texels,
@@ -110,15 +107,17 @@ static void load_rows(const kiln_texture *texture, const kiln_mip *mip, const vo
     const uint32_t size = kiln_n64_load_size(texture);
     const uint32_t width = kiln_n64_load_width(texture, mip);
     set_texture_image(texels, size, width);
-    command(SYNC_LOAD, 0, 0);
+    command(KILN_RDP_SYNC_LOAD, 0, 0);
     if (mip->n64_block != 0) {
         report("load_block");
-        set_tile(LOADING_TILE, FORMAT_RGBA, size, 0, mip->n64_tmem, 0);
-        command(LOAD_BLOCK, 0, LOADING_TILE << 24 | (mip->n64_block - 1) << 12 | mip->n64_dxt);
+        set_tile(KILN_RDP_LOADING_TILE, FORMAT_RGBA, size, 0, mip->n64_tmem, 0);
+        command(KILN_RDP_LOAD_BLOCK, 0,
+                KILN_RDP_LOADING_TILE << 24 | (mip->n64_block - 1) << 12 | mip->n64_dxt);
     } else {
         report("load_tile");
-        set_tile(LOADING_TILE, FORMAT_RGBA, size, mip->n64_line, mip->n64_tmem, 0);
-        command(LOAD_TILE, 0, LOADING_TILE << 24 | corner(width - 1, rows - 1));
+        set_tile(KILN_RDP_LOADING_TILE, FORMAT_RGBA, size, mip->n64_line, mip->n64_tmem, 0);
+        command(KILN_RDP_LOAD_TILE, 0,
+                KILN_RDP_LOADING_TILE << 24 | kiln_rdp_corner(width - 1, rows - 1));
     }
 }
 
@@ -126,9 +125,9 @@ static void load_rows(const kiln_texture *texture, const kiln_mip *mip, const vo
 
 static void draw_rectangle(uint32_t descriptor, uint32_t left, uint32_t top, uint32_t width,
                            uint32_t height) {
-    command(TEXTURE_RECTANGLE, corner(left + width, top + height),
-            descriptor << 24 | corner(left, top));
-    put(0, ONE_TEXEL_A_PIXEL << 16 | ONE_TEXEL_A_PIXEL);
+    command(KILN_RDP_TEXTURE_RECTANGLE, kiln_rdp_corner(left + width, top + height),
+            descriptor << 24 | kiln_rdp_corner(left, top));
+    list[list_length++] = kiln_rdp_words(0, KILN_RDP_ONE_TEXEL << 16 | KILN_RDP_ONE_TEXEL);
 }
 
 /* Draws the rows that are in TMEM. Level n has descriptor n, as the RDP's mipmapping needs. */
@@ -137,7 +136,7 @@ static void draw_rows(const kiln_texture *texture, uint32_t tile, uint32_t level
     const kiln_mip *mip = &texture->levels[level];
     set_tile(level, kiln_n64_format(texture), kiln_n64_size(texture), mip->n64_line, mip->n64_tmem,
              kiln_n64_bank(texture, tile));
-    command(SET_TILE_SIZE, 0, level << 24 | corner(mip->width - 1, rows - 1));
+    command(KILN_RDP_SET_TILE_SIZE, 0, level << 24 | kiln_rdp_corner(mip->width - 1, rows - 1));
 
     set_combine(A_ZERO, B_ZERO, C_ZERO, D_TEXEL);
     draw_rectangle(level, 0, top, mip->width, rows);
@@ -168,11 +167,12 @@ static void draw_in_strips(const kiln_texture *texture, uint32_t tile, uint32_t 
 
 void console_draw(const kiln_texture *texture, uint32_t tile, uint32_t level) {
     const kiln_n64_tlut tlut = kiln_n64_tlut_of(texture, tile);
-    command(SET_COLOUR_IMAGE, FORMAT_RGBA << 21 | SIZE_32 << 19 | (SCREEN_WIDTH - 1),
-            PHYSICAL(screen));
-    command(SET_SCISSOR, 0, corner(SCREEN_WIDTH, SCREEN_HEIGHT));
-    command(SET_OTHER_MODES,
-            MODE_RGB_TEXELS | MODE_NO_DITHER | (tlut.entries != NULL ? MODE_TLUT : 0),
+    command(KILN_RDP_SET_COLOUR_IMAGE, KILN_RDP_SIZE_32 << 19 | (SCREEN_WIDTH - 1),
+            kiln_rdp_address(screen));
+    command(KILN_RDP_SET_SCISSOR, 0, kiln_rdp_corner(SCREEN_WIDTH, SCREEN_HEIGHT));
+    command(KILN_RDP_SET_OTHER_MODES,
+            KILN_RDP_MODE_RGB_TEXELS | KILN_RDP_MODE_NO_DITHER |
+                (tlut.entries != NULL ? KILN_RDP_MODE_TLUT : 0),
             BLEND_REPLACE);
 
     /* Tiles are drawn in order, so the TLUT still holds what the one before needed. */

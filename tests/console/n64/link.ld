@@ -12,8 +12,8 @@ SECTIONS {
         . = ALIGN(4);
         zeros_end = .;
     }
-    stack_top = 0x80200000;
-    mailbox = 0xA0200000; /* report.lua reads it */
+    stack_top = 0x80600000;
+    mailbox = 0xA0600000; /* report.lua reads it */
     ASSERT(zeros_end < stack_top - 0x4000, "the program leaves no room for its stack")
     /DISCARD/ : { *(*) }
 }

@@ -1,10 +1,8 @@
-/* The registers and commands of the N64's rasteriser, as far as these tests use them. A command is
- * two words, with its number in the top byte of the first.
- */
+/* The registers of the N64's rasteriser, and what these tests need beyond the port's commands. */
 #ifndef RDP_H
 #define RDP_H
 
-#include <stdint.h>
+#include "kiln_rdp_commands.h"
 
 /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 #define REGISTER(address) (*(volatile uint32_t *)(address))
@@ -14,8 +12,7 @@
 #define MI_MODE REGISTER(0xA4300000)
 #define MI_INTERRUPT REGISTER(0xA4300008)
 
-#define PHYSICAL(pointer) ((uint32_t)(uintptr_t)(pointer) % 0x20000000U)
-#define UNCACHED(pointer) (0xA0000000U + PHYSICAL(pointer))
+#define UNCACHED(pointer) (0xA0000000U + kiln_rdp_address(pointer))
 
 enum {
     DP_CLEAR_XBUS = 0x01,
@@ -25,43 +22,8 @@ enum {
     MI_CLEAR_DP = 0x800
 };
 
-typedef enum rdp_command {
-    TEXTURE_RECTANGLE = 0x24,
-    SYNC_LOAD = 0x26,
-    SYNC_PIPE = 0x27,
-    SYNC_TILE = 0x28,
-    SYNC_FULL = 0x29,
-    SET_CONVERT = 0x2C,
-    SET_SCISSOR = 0x2D,
-    SET_OTHER_MODES = 0x2F,
-    LOAD_TLUT = 0x30,
-    SET_TILE_SIZE = 0x32,
-    LOAD_BLOCK = 0x33,
-    LOAD_TILE = 0x34,
-    SET_TILE = 0x35,
-    SET_PRIMITIVE_COLOUR = 0x3A,
-    SET_COMBINE = 0x3C,
-    SET_TEXTURE_IMAGE = 0x3D,
-    SET_COLOUR_IMAGE = 0x3F
-} rdp_command_t;
-
-enum {
-    FORMAT_RGBA = 0,
-    SIZE_4 = 0,
-    SIZE_16 = 2,
-    SIZE_32 = 3,
-    TMEM_TLUT = 256, /* in 64-bit words */
-    LOADING_TILE = 7,
-    ONE_TEXEL_A_PIXEL = 1 << 10
-};
-
-/* SET_OTHER_MODES. With no other bit set, it takes one cycle and the nearest texel. */
-enum {
-    MODE_TLUT = 0x8000,
-    MODE_RGB_TEXELS = 0x0C00, /* and not YUV */
-    MODE_NO_DITHER = 0x00F0,
-    BLEND_REPLACE = 0x0F0A4000
-};
+/* SET_OTHER_MODES's low word, for drawing with no regard to what is there. */
+#define BLEND_REPLACE 0x0F0A4000
 
 /* The combiner's colour is (A - B) * C + D. */
 enum {
@@ -79,5 +41,8 @@ enum {
     OPAQUE_HIGH = 0x7E00,
     OPAQUE_LOW = 0xFC7C3E
 };
+
+/* Returns when they are drawn. There must be room for one more command at `end`. */
+void rdp_run(uint64_t *start, uint64_t *end);
 
 #endif

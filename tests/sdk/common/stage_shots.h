@@ -13,10 +13,11 @@ enum {
     SHOT_FLIPS = 4,   /* cells take all eight flips in turn */
     SHOT_MIPMAPS = 8, /* the level takes mipmaps.tex */
     SHOT_LITTLE_MEMORY = 16,
+    SHOT_OWN_MODELS = 32, /* the game draws the billboards, as models of its own */
 
     /* Controls, which change only what the port is given */
-    SHOT_MIRRORED = 32,
-    SHOT_WRONGLY_LIT = 64
+    SHOT_MIRRORED = 64,
+    SHOT_WRONGLY_LIT = 128
 };
 
 /* An item of shots.bin. */

@@ -37,6 +37,21 @@ void rom_save(const char *kind, uint32_t number, const surface_t *surface) {
            surface_get_format(surface) == FMT_RGBA32 ? 4U : 2U);
 }
 
+void rom_report_time(uint32_t shot, uint32_t making, uint32_t submitting, uint32_t items,
+                     uint32_t uploads) {
+    debugf("timed %u %u %u %u %u\n", (unsigned)shot, (unsigned)making, (unsigned)submitting,
+           (unsigned)items, (unsigned)uploads);
+}
+
+void rom_clear(const surface_t *surface, uint32_t colour) {
+    const uint32_t half = color_to_packed16(color_from_packed32(colour));
+    const uint32_t word = surface_get_format(surface) == FMT_RGBA32 ? colour : half << 16 | half;
+    rspq_wait();
+    for (uint32_t i = 0; i < surface->stride * surface->height / sizeof word; i++) {
+        ((uint32_t *)surface->buffer)[i] = word;
+    }
+}
+
 void rom_require(kiln_status status, const char *call) {
     assertf(status == KILN_OK, "%s: %s", call, kiln_status_text(status));
 }

@@ -21,6 +21,13 @@ static inline uint32_t rom_cycles(void) {
     return (uint32_t)TICKS_READ() * 2;
 }
 
+/* For the benchmark: the cycles that a shot's list took to make and to submit, and its size. */
+void rom_report_time(uint32_t shot, uint32_t making, uint32_t submitting, uint32_t items,
+                     uint32_t uploads);
+
+/* By the CPU, since MAME's fill mode misses a surface's last column. */
+void rom_clear(const surface_t *surface, uint32_t colour);
+
 #define REQUIRE(call) rom_require(call, #call)
 void rom_require(kiln_status status, const char *call);
 

@@ -23,6 +23,66 @@ static void start_port(uint32_t quads) {
     REQUIRE(kiln_t3d_init(&port, memory, kiln_t3d_bytes(quads)));
 }
 
+/* As a game draws a model: with a matrix of its own, and a material whose texture it supplies. */
+static void draw_as_model(const kiln_stage *stage, const kiln_billboard *billboard) {
+    static _Alignas(16) T3DMat4FP matrix;
+    static _Alignas(16) T3DVertPacked pairs[2];
+    float foot[3];
+    kiln_vertex corners[4];
+    if (!kiln_lens_billboard(&port.lens, billboard, corners)) {
+        return;
+    }
+    rspq_wait();
+    kiln_lens_point(&port.lens, billboard->x, billboard->y, billboard->lift - KILN_ONE / 2, foot);
+    t3d_mat4fp_from_srt_euler(&matrix, (float[3]){1, 1, 1}, (float[3]){0, 0, 0}, foot);
+    const kiln_vertex *low = &corners[1];
+    for (int i = 0; i < 4; i++) {
+        int16_t *place = t3d_vertbuffer_get_pos(pairs, i);
+        place[0] = corners[i].x - (low[0].x + low[1].x) / 2;
+        place[1] = corners[i].y - low[0].y;
+        place[2] = corners[i].z - (low[0].z + low[1].z) / 2;
+        t3d_vertbuffer_get_uv(pairs, i)[0] = corners[i].u * billboard->sheet->tile_width * 32;
+        t3d_vertbuffer_get_uv(pairs, i)[1] = corners[i].v * billboard->sheet->tile_height * 32;
+        *t3d_vertbuffer_get_color(pairs, i) = kiln_billboard_light(stage->scene, billboard);
+    }
+    data_cache_hit_writeback(&matrix, sizeof matrix);
+    data_cache_hit_writeback(pairs, sizeof pairs);
+
+    kiln_t3d_skin skin = {billboard->sheet->texture, billboard->tile, KILN_MISSING};
+    T3DModelDrawConf supply = {.userData = &skin, .dynTextureCb = kiln_t3d_upload_skin};
+    T3DModelState state = t3d_model_state_create();
+    state.drawConf = &supply;
+    T3DMaterial material = {
+        .colorCombiner = RDPQ_COMBINER_TEX_SHADE,
+        .blendMode = RDPQ_BLENDER_MULTIPLY,
+        .renderFlags = T3D_FLAG_DEPTH | T3D_FLAG_TEXTURED | T3D_FLAG_SHADED,
+        .textureA = {.texReference = 1, .textureHash = 1},
+    };
+    t3d_matrix_push(&matrix);
+    /* Twice, so that the second upload must wait for the first triangles. */
+    for (uint32_t half = 0; half < 2; half++) {
+        state.lastTextureHashA = 0;
+        t3d_model_draw_material(&material, &state);
+        t3d_vert_load(pairs, 0, 4);
+        t3d_tri_draw(0, half + 1, half + 2);
+        t3d_tri_sync();
+    }
+    t3d_matrix_pop(1);
+    REQUIRE(skin.status);
+}
+
+static void draw_with_own_models(kiln_stage stage) {
+    kiln_t3d_begin(&port, &stage);
+    for (uint32_t i = 0; i < stage.billboard_count; i++) {
+        rdpq_sync_pipe();
+        rdpq_mode_alphacompare(1);
+        draw_as_model(&stage, &stage.billboards[i]);
+    }
+    REQUIRE(kiln_t3d_draw_quads(&port, &stage));
+    stage.billboard_count = 0;
+    REQUIRE(kiln_t3d_draw_billboards(&port, &stage));
+}
+
 static void draw_both(const stage_shot_t *shot, uint32_t number, const kiln_canvas *canvas) {
     stage_dress(shot, false);
     kiln_render_stage(canvas, stage_make(shot));
@@ -33,8 +93,12 @@ static void draw_both(const stage_shot_t *shot, uint32_t number, const kiln_canv
     start_port((shot->flags & SHOT_LITTLE_MEMORY) != 0 ? 0 : MOST_QUADS);
     stage_dress(shot, true);
     rdpq_attach(&screen, &depth);
-    rdpq_clear(RGBA32(255, 0, 255, 255));
-    REQUIRE(kiln_t3d_draw_stage(&port, stage_make(shot)));
+    rom_clear(&screen, 0xFF00FFFF);
+    if ((shot->flags & SHOT_OWN_MODELS) != 0) {
+        draw_with_own_models(*stage_make(shot));
+    } else {
+        REQUIRE(kiln_t3d_draw_stage(&port, stage_make(shot)));
+    }
     rdpq_detach_wait();
     rom_save("port", number, &screen);
 }
@@ -49,8 +113,7 @@ static void time_frame(const stage_shot_t *shot, uint32_t number) {
     const uint32_t sent = rom_cycles();
     rdpq_detach_wait();
     const kiln_cost cost = kiln_draw_cost(stage->list, stage->scene);
-    debugf("timed %u %u %u %u %u\n", (unsigned)number, (unsigned)(made - start),
-           (unsigned)(sent - made), (unsigned)cost.quads, (unsigned)cost.uploads);
+    rom_report_time(number, made - start, sent - made, cost.quads, cost.uploads);
 }
 
 int main(void) {

@@ -1,0 +1,1 @@
+kiln_add_python_tests()
