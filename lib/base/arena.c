@@ -122,11 +122,8 @@ void arena_free(arena_t *arena) {
     arena_release(arena, (arena_mark_t){0});
 }
 
-void *arena_grow(arena_t *arena, void *items, size_t count, size_t *capacity, size_t size) {
-    if (count < *capacity) {
-        memset((uint8_t *)items + count * size, 0, size);
-        return items;
-    }
+void *arena_enlarge(arena_t *arena, const void *items, size_t count, size_t *capacity,
+                    size_t size) {
     const size_t larger = count < 2 ? 4 : count * 2;
     void *moved = arena_alloc(arena, larger, size);
     *capacity = larger;

@@ -11,6 +11,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -68,7 +69,17 @@ void arena_free(arena_t *arena);
      &(list)->items[(list)->count++])
 /* NOLINTEND(bugprone-sizeof-expression) */
 
-/* `items`, or a copy of them, with room for one more. */
-void *arena_grow(arena_t *arena, void *items, size_t count, size_t *capacity, size_t size);
+/* A copy of the items, with room for more. */
+void *arena_enlarge(arena_t *arena, const void *items, size_t count, size_t *capacity, size_t size);
+
+/* `items`, or a copy of them, with a zeroed one after the last. */
+static inline void *arena_grow(arena_t *arena, void *items, size_t count, size_t *capacity,
+                               size_t size) {
+    if (items == NULL || count >= *capacity) {
+        return arena_enlarge(arena, items, count, capacity, size);
+    }
+    memset((uint8_t *)items + count * size, 0, size);
+    return items;
+}
 
 #endif

@@ -1,10 +1,17 @@
 #include "base/map.h"
 
-#include "base/text.h"
+#include <string.h>
 
-struct map_slot {
+struct map_entry {
     const char *key;
     size_t value;
+};
+
+/* With the hash at hand, a search reads no key but the one that it finds, and growing reads none.
+ */
+struct map_slot {
+    uint32_t hash;
+    uint32_t entry; /* from 1; 0 in a free slot */
 };
 
 /* FNV-1a, folded so that its better high bits reach the mask. */
@@ -16,42 +23,59 @@ size_t map_hash(const char *key) {
     return (size_t)(hash ^ hash >> 32);
 }
 
-static struct map_slot *slot_for(const map_t *map, const char *key) {
-    size_t index = map_hash(key) & (map->capacity - 1);
-    while (map->slots[index].key != NULL && !text_equal(map->slots[index].key, key)) {
-        index = (index + 1) & (map->capacity - 1);
+static struct map_slot *slot_for(const map_t *map, const char *key, uint32_t hash) {
+    for (size_t index = hash;; index++) {
+        struct map_slot *slot = &map->slots[index & (map->capacity - 1)];
+        if (slot->entry == 0) {
+            return slot;
+        }
+        const char *found = slot->hash == hash ? map->entries[slot->entry - 1].key : NULL;
+        if (found != NULL && (found == key || strcmp(found, key) == 0)) {
+            return slot;
+        }
     }
-    return &map->slots[index];
 }
 
-static void grow(arena_t *arena, map_t *map) {
-    map_t larger = {.count = map->count, .capacity = map->capacity == 0 ? 16 : map->capacity * 2};
+void map_reserve(arena_t *arena, map_t *map, size_t count) {
+    if (count <= map->capacity / 2) {
+        return;
+    }
+    if (count > INT32_MAX / 2) {
+        arena_exhausted(arena);
+    }
+    map_t larger = {.count = map->count, .capacity = 16};
+    while (larger.capacity / 2 < count) {
+        larger.capacity *= 2;
+    }
+    larger.entries = ARENA_NEW(arena, struct map_entry, larger.capacity / 2);
     larger.slots = ARENA_NEW(arena, struct map_slot, larger.capacity);
+    if (map->count != 0) {
+        memcpy(larger.entries, map->entries, map->count * sizeof *map->entries);
+    }
     for (size_t i = 0; i < map->capacity; i++) {
-        if (map->slots[i].key != NULL) {
-            *slot_for(&larger, map->slots[i].key) = map->slots[i];
+        const struct map_slot slot = map->slots[i];
+        if (slot.entry != 0) {
+            *slot_for(&larger, map->entries[slot.entry - 1].key, slot.hash) = slot;
         }
     }
     *map = larger;
 }
 
 bool map_find(const map_t *map, const char *key, size_t *value) {
-    const struct map_slot *slot = map->count != 0 ? slot_for(map, key) : NULL;
-    if (slot == NULL || slot->key == NULL) {
-        return false;
+    const uint32_t entry = map->count != 0 ? slot_for(map, key, (uint32_t)map_hash(key))->entry : 0;
+    if (entry != 0) {
+        *value = map->entries[entry - 1].value;
     }
-    *value = slot->value;
-    return true;
+    return entry != 0;
 }
 
 size_t map_add(arena_t *arena, map_t *map, const char *key, size_t value) {
-    if (map->count * 2 >= map->capacity) {
-        grow(arena, map);
+    map_reserve(arena, map, map->count + 1);
+    const uint32_t hash = (uint32_t)map_hash(key);
+    struct map_slot *slot = slot_for(map, key, hash);
+    if (slot->entry == 0) {
+        map->entries[map->count++] = (struct map_entry){key, value};
+        *slot = (struct map_slot){hash, (uint32_t)map->count};
     }
-    struct map_slot *slot = slot_for(map, key);
-    if (slot->key == NULL) {
-        *slot = (struct map_slot){key, value};
-        map->count++;
-    }
-    return slot->value;
+    return map->entries[slot->entry - 1].value;
 }

@@ -9,6 +9,7 @@
 /* Zeroed, it is empty. Keys are borrowed, and must outlive it. */
 typedef struct map {
     struct map_slot *slots;
+    struct map_entry *entries;
     size_t count, capacity;
 } map_t;
 
@@ -16,6 +17,9 @@ bool map_find(const map_t *map, const char *key, size_t *value);
 
 /* Stores `value` unless the key is there already. Returns what the key now has. */
 size_t map_add(arena_t *arena, map_t *map, const char *key, size_t value);
+
+/* Makes room for `count` keys in all, where that is known, which spares growing step by step. */
+void map_reserve(arena_t *arena, map_t *map, size_t count);
 
 size_t map_hash(const char *key);
 

@@ -23,10 +23,6 @@ static uint8_t lower_case(char letter) {
     return code >= 'A' && code <= 'Z' ? (uint8_t)(code - 'A' + 'a') : code;
 }
 
-bool text_equal(const char *a, const char *b) {
-    return strcmp(a, b) == 0;
-}
-
 bool text_equal_any_case(const char *a, const char *b) {
     while (*a != '\0' && lower_case(*a) == lower_case(*b)) {
         a++;

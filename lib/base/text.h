@@ -3,6 +3,8 @@
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
+#include <string.h>
+
 #include "base/buffer.h"
 
 typedef LIST(const char *) text_list_t;
@@ -10,7 +12,11 @@ typedef LIST(const char *) text_list_t;
 const char *text_copy(arena_t *arena, const char *text);
 const char *text_format(arena_t *arena, const char *format, ...) PRINTF_LIKE(2);
 
-bool text_equal(const char *a, const char *b);
+/* Names are searched for by the million, and most differ at once. */
+static inline bool text_equal(const char *a, const char *b) {
+    return a == b || (*a == *b && strcmp(a, b) == 0);
+}
+
 bool text_equal_any_case(const char *a, const char *b);
 bool text_starts_with(const char *text, const char *prefix);
 

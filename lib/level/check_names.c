@@ -29,15 +29,19 @@ static const level_setting_t *name_setting(const level_entity_t *entity) {
     return setting != NULL ? setting : level_find_setting(&entity->attributes, "name");
 }
 
-static void collect_names(names_t *names) {
+/* Gives whether two entities have one name. */
+static bool collect_names(names_t *names) {
     arena_t *arena = &names->job->arena;
+    bool has_repeats = false;
+    map_reserve(arena, &names->first_entities, names->level->entities.count);
     for (size_t i = 0; i < names->level->entities.count; i++) {
         const level_setting_t *setting = name_setting(&names->level->entities.items[i]);
         names->of_entities[i] = setting != NULL ? as_name(arena, setting->value) : NULL;
         if (names->of_entities[i] != NULL) {
-            map_add(arena, &names->first_entities, names->of_entities[i], i);
+            has_repeats |= map_add(arena, &names->first_entities, names->of_entities[i], i) != i;
         }
     }
+    return has_repeats;
 }
 
 static uint32_t find_target(names_t *names, const level_setting_t *setting, const char *name) {
@@ -117,7 +121,7 @@ const bool *level_check_names(job_t *job, level_t *level) {
         .is_referred_to = ARENA_NEW(&job->arena, bool, level->entities.count),
         .comparisons_left = LEVEL_MOST_COMPARISONS,
     };
-    collect_names(&names);
+    const bool has_repeats = collect_names(&names);
     resolve_references(&names, &level->settings);
     for (size_t i = 0; i < level->layers.count; i++) {
         resolve_references(&names, &level->layers.items[i].settings);
@@ -129,6 +133,8 @@ const bool *level_check_names(job_t *job, level_t *level) {
             check_written_targets(&names, entity);
         }
     }
-    check_repeats(&names);
+    if (has_repeats) {
+        check_repeats(&names);
+    }
     return names.is_referred_to;
 }

@@ -5,12 +5,21 @@
 #include "base/kiln_file.h"
 #include "level/write.h"
 
+enum {
+    RECENT_NAMES = 256
+};
+
 /* Each table grows in a buffer of its own, and they are joined at the end. */
 typedef struct writer {
     job_t *job;
     buffer_t tables[KILN_TABLE_COUNT];
     uint32_t counts[KILN_TABLE_COUNT];
     map_t texts;
+    /* A schema gives every setting of one name the same pointer, which is quicker to look up. */
+    struct {
+        const char *name;
+        kiln_text text;
+    } recent_names[RECENT_NAMES]; /* by id */
 } writer_t;
 
 static kiln_range add_items(writer_t *writer, uint32_t table, const void *items, size_t count,
@@ -103,12 +112,21 @@ static uint32_t value_bits(writer_t *writer, const level_setting_t *setting, kil
     }
 }
 
+static kiln_text add_name(writer_t *writer, const level_setting_t *setting) {
+    const size_t index = setting->id % RECENT_NAMES;
+    if (writer->recent_names[index].name != setting->name) {
+        writer->recent_names[index].name = setting->name;
+        writer->recent_names[index].text = add_text(writer, setting->name);
+    }
+    return writer->recent_names[index].text;
+}
+
 static kiln_range add_settings(writer_t *writer, const level_settings_t *settings) {
     const kiln_range range = next_range(writer, KILN_TABLE_SETTINGS, settings->count);
     for (size_t i = 0; i < settings->count; i++) {
         const level_setting_t *setting = &settings->items[i];
         kiln_type type = setting->value.type;
-        kiln_setting_record record = {.name = add_text(writer, setting->name)};
+        kiln_setting_record record = {.name = add_name(writer, setting)};
         record.value = value_bits(writer, setting, &type);
         record.tag = (uint32_t)type | setting->flags | setting->id << KILN_TAG_ID_SHIFT;
         ADD_RECORD(writer, KILN_TABLE_SETTINGS, record);
@@ -217,6 +235,16 @@ static buffer_t join_tables(const writer_t *writer, kiln_level_record *record) {
     return file;
 }
 
+/* In a large level nearly all are the entities'. */
+static size_t likely_settings(const level_t *level) {
+    size_t count = 1024;
+    for (size_t i = 0; i < level->entities.count; i++) {
+        count +=
+            level->entities.items[i].settings.count + level->entities.items[i].attributes.count;
+    }
+    return count;
+}
+
 bool level_write_kiln(job_t *job, const level_t *level, target_t target, bytes_t *file) {
     const size_t errors = job->error_count;
     writer_t writer = {.job = job};
@@ -226,6 +254,9 @@ bool level_write_kiln(job_t *job, const level_t *level, target_t target, bytes_t
     buffer_reserve(&writer.tables[KILN_TABLE_CELLS], level->cell_count * sizeof(uint16_t));
     buffer_reserve(&writer.tables[KILN_TABLE_ENTITIES],
                    level->entities.count * sizeof(kiln_entity));
+    buffer_reserve(&writer.tables[KILN_TABLE_SETTINGS],
+                   likely_settings(level) * sizeof(kiln_setting_record));
+    map_reserve(&job->arena, &writer.texts, level->entities.count);
     add_text(&writer, "");
 
     kiln_level_record record = {.schema_hash = level->schema_hash};

@@ -81,6 +81,20 @@ static bool is_quote(const json_scan_t *scan) {
     return *scan->at == '"' || (scan->is_script && (*scan->at == '\'' || *scan->at == '`'));
 }
 
+/* Keys and many texts come again and again, and one copy then serves. */
+static inline const char *keep_text(json_scan_t *scan, const uint8_t *text, size_t length) {
+    const size_t hash = length != 0 ? length * 31 + text[0] * 7U + text[length - 1] : 0;
+    json_recent_t *recent = &scan->recent[hash % JSON_RECENT_TEXTS];
+    bool is_same = recent->length == length && recent->text != NULL;
+    for (size_t i = 0; is_same && i < length; i++) {
+        is_same = (uint8_t)recent->text[i] == text[i];
+    }
+    if (!is_same) {
+        *recent = (json_recent_t){memcpy(json_scan_room(scan, length), text, length), length};
+    }
+    return recent->text;
+}
+
 static inline bool scan_string(json_scan_t *scan, const char **text) {
     const uint8_t *start = scan->at + 1;
     const uint8_t *end = start;
@@ -92,7 +106,7 @@ static inline bool scan_string(json_scan_t *scan, const char **text) {
     }
     scan->at = end + 1;
     const size_t length = (size_t)(end - start);
-    *text = scan->only_checks ? "" : memcpy(json_scan_room(scan, length), start, length);
+    *text = scan->only_checks ? "" : keep_text(scan, start, length);
     return true;
 }
 
@@ -217,7 +231,9 @@ static const json_t *repeated_among_many(arena_t *arena, const json_t *object) {
 /* A bit for each way that a key can start spares most of the comparisons. */
 static const json_t *repeated_among_few(const json_t *object) {
     uint64_t starts = 0;
-    JSON_EACH(member, object) {
+    const json_t *member = object->as.last;
+    for (uint32_t left = object->count; left != 0; left--) {
+        member = member->next;
         const uint8_t *key = (const uint8_t *)member->key;
         const uint64_t start = (uint64_t)1 << (key[0] != 0 ? key[0] + 5U * key[1] : 0) % 64;
         if ((starts & start) != 0 && json_member(object, member->key) != member) {

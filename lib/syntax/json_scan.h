@@ -12,6 +12,13 @@
 
 #include "syntax/json_node.h"
 
+#define JSON_RECENT_TEXTS 256U
+
+typedef struct json_recent {
+    const char *text;
+    size_t length;
+} json_recent_t;
+
 typedef struct json_scan {
     job_t *job;
     const char *path;
@@ -25,6 +32,7 @@ typedef struct json_scan {
     json_t *nodes, *nodes_end; /* not yet used */
     char *pool;                /* for keys and texts */
     size_t pool_left;
+    json_recent_t recent[JSON_RECENT_TEXTS];
     buffer_t strict; /* one literal, for cJSON */
 } json_scan_t;
 

@@ -20,7 +20,7 @@ typedef struct application {
     struct chain *chains; /* by setting id */
     LIST(struct match) matches;
     level_settings_t result;
-    size_t turn;               /* counts the records */
+    size_t turn;               /* counts the matchings */
     const schema_type_t *type; /* of the one at hand */
     place_t place;
     map_t object_indices;               /* by Tiled's id as text, once that is asked for */

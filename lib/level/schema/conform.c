@@ -14,6 +14,7 @@
 
 /* What became of one setting that the level gives. */
 typedef struct match {
+    const char *name;                 /* as written */
     const schema_setting_t *declared; /* NULL if no code reads it */
     const char *member; /* what the written name has beyond that one's: "", or ".1" and the like */
     size_t next;        /* the next match for the same declaration */
@@ -103,9 +104,11 @@ static void add_match(application_t *application, size_t index, const schema_set
 
 /* Whole names go first: beside a `door` of its own, `door.key` is another setting and no member. */
 static void match_settings(application_t *application, const level_settings_t *written) {
+    application->turn++;
     application->matches.count = 0;
     for (size_t i = 0; i < written->count; i++) {
-        *LIST_PUSH(&application->job->arena, &application->matches) = (match_t){NULL, "", NO_MATCH};
+        *LIST_PUSH(&application->job->arena, &application->matches) =
+            (match_t){written->items[i].name, NULL, "", NO_MATCH};
         const level_setting_t *setting = &written->items[i];
         const schema_setting_t *declared = schema_find_setting(application->type, setting->name);
         if (declared != NULL) {
@@ -313,6 +316,15 @@ static void write_result(application_t *application, level_settings_t written) {
     }
 }
 
+/* Entities of one type mostly come in runs, with the same settings. */
+static bool has_last_names(const application_t *application, const level_settings_t *settings) {
+    bool are_same = settings->count == application->matches.count;
+    for (size_t i = 0; are_same && i < settings->count; i++) {
+        are_same = text_equal(settings->items[i].name, application->matches.items[i].name);
+    }
+    return are_same;
+}
+
 void schema_conform(application_t *application, const schema_type_t *type,
                     level_settings_t *settings, place_t place) {
     arena_t *arena = &application->job->arena;
@@ -325,11 +337,13 @@ void schema_conform(application_t *application, const schema_type_t *type,
     }
     level_settings_t *result = &application->result;
     result->count = 0;
-    application->turn++;
+    const bool is_like_last = application->type == type && has_last_names(application, settings);
     application->type = type;
     application->place = place;
     if (type != NULL) {
-        match_settings(application, settings);
+        if (!is_like_last) {
+            match_settings(application, settings);
+        }
         write_result(application, *settings);
     }
     for (size_t i = 0; type == NULL && i < settings->count; i++) {

@@ -29,16 +29,26 @@ static bool is_one_of(const char *key, const char *const *keys) {
     return *keys != NULL;
 }
 
+/* Only such a key can make two names equal, once nested ones are joined with dots. */
+static bool has_dotted_key(const json_t *value) {
+    JSON_EACH(item, value) {
+        if (has_dotted_key(item)) {
+            return true;
+        }
+    }
+    return json_key(value) != NULL && strchr(json_key(value), '.') != NULL;
+}
+
 static void keep_members(job_t *job, level_settings_t *settings, const json_t *object,
                          const char *const *except) {
-    bool is_nested = false;
+    bool may_clash = false;
     JSON_EACH(member, object) {
         if (!is_one_of(json_key(member), except)) {
             level_add_json(job, settings, json_key(member), member);
-            is_nested |= json_count(member) != 0;
+            may_clash |= has_dotted_key(member);
         }
     }
-    if (is_nested) {
+    if (may_clash) {
         level_check_setting_names(job, settings);
     }
 }
