@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/memory.h"
+
 /* Under AddressSanitizer every allocation has its own block, so that an overrun is seen. */
 #ifdef KILN_SANITIZE
 #include <sanitizer/asan_interface.h>
@@ -69,7 +71,11 @@ void *arena_alloc(arena_t *arena, size_t count, size_t size) {
     }
     arena_mark_t *top = &arena->top;
     if (top->next == NULL || (size_t)(top->end - top->next) < bytes + ALIGNMENT) {
+        const bool has_filled_one = top->next != NULL;
         top->next = new_block(arena, SHARED_BLOCK_BYTES);
+        if (has_filled_one) {
+            os_expect_writes(top->next, SHARED_BLOCK_BYTES);
+        }
         top->end = top->next + SHARED_BLOCK_BYTES;
     }
     uint8_t *start =
@@ -80,6 +86,9 @@ void *arena_alloc(arena_t *arena, size_t count, size_t size) {
 
 void *arena_copy(arena_t *arena, const void *data, size_t size) {
     void *copy = arena_alloc(arena, size + 1, 1);
+    if (size > LARGEST_SHARED) {
+        os_expect_writes(copy, size);
+    }
     return size != 0 ? memcpy(copy, data, size) : copy;
 }
 

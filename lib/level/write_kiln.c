@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/kiln_file.h"
+#include "base/os/memory.h"
 #include "level/write.h"
 
 enum {
@@ -223,6 +224,7 @@ static buffer_t join_tables(const writer_t *writer, kiln_level_record *record) {
     }
     buffer_t file = {.arena = &writer->job->arena};
     buffer_reserve(&file, most_bytes);
+    os_expect_writes(file.data, most_bytes);
     buffer_extend(&file, sizeof *record);
     for (uint32_t i = 0; i < KILN_TABLE_COUNT; i++) {
         const size_t offset = buffer_align(&file, sizeof(uint32_t));

@@ -4,11 +4,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/os/memory.h"
+
 enum {
     MOST_PLAIN_DIGITS = 15, /* exact in a double */
     MOST_KEYS_COMPARED_IN_PAIRS = 32,
     LEAST_NODES_AT_ONCE = 32,
-    MOST_NODES_AT_ONCE = 1 << 16,
+    MOST_NODES_AT_ONCE = 4096,
     POOL_BYTES = 4096
 };
 
@@ -186,6 +188,7 @@ static void take_nodes(json_scan_t *scan) {
     const size_t wanted = scan->value_count + LEAST_NODES_AT_ONCE;
     const size_t count = wanted < MOST_NODES_AT_ONCE ? wanted : MOST_NODES_AT_ONCE;
     scan->nodes = ARENA_NEW(&scan->job->arena, json_t, count);
+    os_expect_writes(scan->nodes, count * sizeof(json_t));
     scan->nodes_end = scan->nodes + count;
 }
 
