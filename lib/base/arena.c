@@ -48,8 +48,9 @@ static size_t padding_of(const uint8_t *address, size_t alignment) {
     return (alignment - (uintptr_t)address % alignment) % alignment;
 }
 
-static uint8_t *new_block(arena_t *arena, size_t bytes) {
-    arena_block_t *block = calloc(1, sizeof *block + ALIGNMENT + bytes);
+static uint8_t *new_block(arena_t *arena, size_t bytes, bool is_zeroed) {
+    const size_t size = sizeof(arena_block_t) + ALIGNMENT + bytes;
+    arena_block_t *block = is_zeroed ? calloc(1, size) : malloc(size);
     if (block == NULL) {
         arena_exhausted(arena);
     }
@@ -67,12 +68,12 @@ void *arena_alloc(arena_t *arena, size_t count, size_t size) {
     }
     const size_t bytes = count * size;
     if (!SHARES_BLOCKS || bytes > LARGEST_SHARED) {
-        return new_block(arena, bytes);
+        return new_block(arena, bytes, true);
     }
     arena_mark_t *top = &arena->top;
     if (top->next == NULL || (size_t)(top->end - top->next) < bytes + ALIGNMENT) {
         const bool has_filled_one = top->next != NULL;
-        top->next = new_block(arena, SHARED_BLOCK_BYTES);
+        top->next = new_block(arena, SHARED_BLOCK_BYTES, false);
         if (has_filled_one) {
             os_expect_writes(top->next, SHARED_BLOCK_BYTES);
         }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/os/memory.h"
+
 struct map_entry {
     const char *key;
     size_t value;
@@ -49,6 +51,7 @@ void map_reserve(arena_t *arena, map_t *map, size_t count) {
     }
     larger.entries = ARENA_NEW(arena, struct map_entry, larger.capacity / 2);
     larger.slots = ARENA_NEW(arena, struct map_slot, larger.capacity);
+    os_expect_writes(larger.slots, larger.capacity * sizeof *larger.slots);
     if (map->count != 0) {
         memcpy(larger.entries, map->entries, map->count * sizeof *map->entries);
     }

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/os/memory.h"
+
 #include "kiln_level.h"
 
 level_layer_t *level_add_layer(job_t *job, level_t *level, const char *name, uint32_t kind,
@@ -53,6 +55,7 @@ bool level_expect_entities(job_t *job, level_t *level, size_t count, place_t pla
     }
     level->entities.items = ARENA_NEW(&job->arena, level_entity_t, count);
     level->entities.capacity = count;
+    os_expect_writes(level->entities.items, count * sizeof(level_entity_t));
     return true;
 }
 
