@@ -1,9 +1,30 @@
 #include "flat_shots.h"
 
+/* Outside the N64 a page is usually a whole texture, so neighbours exchange what they have. */
+static void exchange(uint32_t flags, kiln_page *page, kiln_page *next) {
+    const kiln_page first = *page;
+    if ((flags & FLAT_WRONG_PAGE) != 0) {
+        kiln_page *larger = page->bytes > next->bytes ? page : next;
+        larger->rows = larger->rows * (page->bytes + next->bytes - larger->bytes) / larger->bytes;
+        page->texels = next->texels;
+        next->texels = first.texels;
+    }
+    if ((flags & FLAT_WRONG_PALETTE) != 0 && page->tlut != NULL && next->tlut != NULL) {
+        page->tlut = next->tlut;
+        next->tlut = first.tlut;
+    }
+}
+
 void flat_shot_tamper(const flat_shot_t *shot, const kiln_bundle *bundle) {
     for (uint32_t i = 0; i < bundle->page_count; i++) {
         kiln_page *page = &bundle->pages[i];
         const kiln_texture *texture = page->texture;
+        if (KILN_FORMAT_PLATFORM(texture->format) != KILN_PLATFORM_N64) {
+            if (i % 2 == 1) {
+                exchange(shot->flags, page - 1, page);
+            }
+            continue;
+        }
         if ((shot->flags & FLAT_WRONG_PAGE) != 0) {
             page->texels = kiln_texels(texture, (page->tile + 1) % texture->tile_count, 0);
         }

@@ -1,0 +1,48 @@
+/* For ports that draw with polygons: a rectangle or a patch of the 2D list as four corners. */
+#ifndef KILN_FLAT_QUAD_H
+#define KILN_FLAT_QUAD_H
+
+#include "kiln_flat.h"
+
+/* In pixels and in texels. Corners come in order round the quad, in either direction. */
+typedef struct kiln_flat_corner {
+    float x, y;
+    float u, v;
+} kiln_flat_corner;
+
+static inline void kiln_rect_corners(const kiln_rect *rect, kiln_flat_corner corners[4]) {
+    const bool swaps = (rect->flips & KILN_FLIP_DIAGONAL) != 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        const bool is_right = i == 1 || i == 2;
+        const bool is_bottom = i >= 2;
+        const int32_t across = is_right != ((rect->flips & KILN_FLIP_X) != 0) ? rect->width : 0;
+        const int32_t down = is_bottom != ((rect->flips & KILN_FLIP_Y) != 0) ? rect->height : 0;
+        corners[i].x = (float)(rect->x + (is_right ? rect->width : 0));
+        corners[i].y = (float)(rect->y + (is_bottom ? rect->height : 0));
+        corners[i].u = (float)(rect->u + (swaps ? down : across));
+        corners[i].v = (float)(rect->v + (swaps ? across : down));
+    }
+}
+
+/* The middle of a pixel often falls just between two texels, as at half size. Software then takes
+ * the one to the right or below, and moving the texels by `nudge` of one makes hardware agree. */
+static inline void kiln_patch_corners(const kiln_patch *patch, float nudge,
+                                      kiln_flat_corner corners[4]) {
+    const int64_t across_x = patch->x[1] - patch->x[0];
+    const int64_t across_y = patch->y[1] - patch->y[0];
+    const int64_t down_x = patch->x[3] - patch->x[0];
+    const int64_t down_y = patch->y[3] - patch->y[0];
+    const bool is_mirrored = across_x * down_y < across_y * down_x;
+    const bool u_grows = (down_y != 0 ? down_y > 0 : down_x < 0) != is_mirrored;
+    const bool v_grows = (across_y != 0 ? across_y < 0 : across_x > 0) != is_mirrored;
+    for (uint32_t i = 0; i < 4; i++) {
+        corners[i].x = (float)patch->x[i] / KILN_SUBPIXELS;
+        corners[i].y = (float)patch->y[i] / KILN_SUBPIXELS;
+        corners[i].u =
+            (float)(patch->u + (i == 1 || i == 2 ? patch->width : 0)) + (u_grows ? nudge : -nudge);
+        corners[i].v =
+            (float)(patch->v + (i >= 2 ? patch->height : 0)) + (v_grows ? nudge : -nudge);
+    }
+}
+
+#endif

@@ -1,0 +1,12 @@
+find_package(SDL2 2.0.18 CONFIG QUIET)
+if(NOT TARGET SDL2::SDL2)
+  kiln_add_skipped_test(sdl test_sdl "SDL2 is not installed")
+  return()
+endif()
+
+add_executable(sdl_game)
+kiln_add_sources(sdl_game 11 game.c ../console/flat/flat_shots.c)
+target_include_directories(sdl_game PRIVATE ../console/flat)
+target_link_libraries(sdl_game PRIVATE kiln::sdl2 SDL2::SDL2)
+kiln_add_python_test(sdl ${CMAKE_CURRENT_SOURCE_DIR}/test_sdl.py)
+kiln_add_python_test(sdl ${CMAKE_CURRENT_SOURCE_DIR}/test_sdl_opengl.py Xvfb)
