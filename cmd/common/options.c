@@ -4,21 +4,7 @@
 #include <string.h>
 
 const char *option_parse_size(arena_t *arena, const char *text, void *field) {
-    static const char *const units[][3] = {
-        {"", "B", "B"}, {"K", "KB", "KiB"}, {"M", "MB", "MiB"}, {"G", "GB", "GiB"}};
-    const size_t digits = strspn(text, "0123456789.");
-    double number = 0;
-    const bool is_number = text_to_real(arena_copy(arena, text, digits), &number);
-    for (size_t power = 0; is_number && power < COUNT_OF(units); power++) {
-        const double bytes = number * (double)(1U << (10 * power));
-        for (size_t i = 0; i < COUNT_OF(units[power]); i++) {
-            if (text_equal_any_case(text + digits, units[power][i]) && bytes >= 1 && bytes < 1e15) {
-                *(uint64_t *)field = (uint64_t)bytes;
-                return NULL;
-            }
-        }
-    }
-    return "a size in bytes, or with K, M or G, such as 24M";
+    return text_parse_size(arena, text, field);
 }
 
 const char *option_choice(const option_t *option, size_t index) {

@@ -31,7 +31,7 @@ endfunction()
 
 # Runs a tool to make `output`, a path in the current build folder.
 function(kiln_run_tool target name output)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "CONSOLE" "ARGUMENTS;DEPENDS;BYPRODUCTS")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "CONSOLE;COMMAND" "ARGUMENTS;DEPENDS;BYPRODUCTS")
   if(NOT arg_CONSOLE)
     set(arg_CONSOLE ${KILN_TARGET})
   endif()
@@ -41,7 +41,8 @@ function(kiln_run_tool target name output)
   kiln_find_tool(tool ${name})
   kiln_place_output(output)
   add_custom_command(OUTPUT ${output} BYPRODUCTS ${arg_BYPRODUCTS}
-    COMMAND ${tool} -t ${arg_CONSOLE} --depfile-for ninja -MF ${output}.d -o ${output} ${arg_ARGUMENTS}
+    COMMAND ${tool} ${arg_COMMAND} -t ${arg_CONSOLE} --depfile-for ninja -MF ${output}.d
+            -o ${output} ${arg_ARGUMENTS}
     DEPENDS ${tool} ${arg_DEPENDS}
     DEPFILE ${output}.d
     VERBATIM)
@@ -83,6 +84,33 @@ function(kiln_add_terrain target output height colour)
                 ARGUMENTS --height ${height} --color ${colour} ${arg_OPTIONS})
 endfunction()
 
+# CMake would pass over a source in a language that the project has not enabled.
+function(kiln_choose_language target output)
+  if(output MATCHES "\\.c$" AND NOT CMAKE_C_COMPILER_LOADED)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${output} TARGET_DIRECTORY ${target}
+                                PROPERTIES LANGUAGE CXX)
+  elseif(output MATCHES "\\.[sS]$" AND NOT CMAKE_ASM_COMPILER_LOADED)
+    message(FATAL_ERROR "${output}: add ASM to the project's languages, or name the pack .c")
+  endif()
+endfunction()
+
+# All of a project, by `kiln build`. An output that ends in .c is linked into the target.
+function(kiln_add_project target output)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "CONSOLE" "ENTITIES;OPTIONS")
+  if(NOT arg_UNPARSED_ARGUMENTS)
+    set(arg_UNPARSED_ARGUMENTS kiln.json)
+  endif()
+  kiln_source_paths(inputs "" ${arg_UNPARSED_ARGUMENTS})
+  kiln_source_paths(entities --entities ${arg_ENTITIES})
+  kiln_choose_language(${target} ${output})
+  kiln_place_output(output)
+  cmake_path(REPLACE_EXTENSION output LAST_ONLY .h OUTPUT_VARIABLE header)
+  cmake_path(GET output PARENT_PATH folder)
+  target_include_directories(${target} PRIVATE ${folder})
+  kiln_run_tool(${target} kiln ${output} COMMAND build CONSOLE ${arg_CONSOLE} BYPRODUCTS ${header}
+                ARGUMENTS ${entities} ${arg_OPTIONS} ${inputs})
+endfunction()
+
 # The files are outputs of the functions above. An output that ends in .c is linked into the target.
 function(kiln_add_pack target output)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "CONSOLE" "OPTIONS")
@@ -92,13 +120,7 @@ function(kiln_add_pack target output)
     cmake_path(REPLACE_EXTENSION output LAST_ONLY .h OUTPUT_VARIABLE header)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   endif()
-  # CMake would pass over a source in a language that the project has not enabled.
-  if(output MATCHES "\\.c$" AND NOT CMAKE_C_COMPILER_LOADED)
-    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${output} TARGET_DIRECTORY ${target}
-                                PROPERTIES LANGUAGE CXX)
-  elseif(output MATCHES "\\.[sS]$" AND NOT CMAKE_ASM_COMPILER_LOADED)
-    message(FATAL_ERROR "${output}: add ASM to the project's languages, or name the pack .c")
-  endif()
+  kiln_choose_language(${target} ${output})
   kiln_run_tool(${target} kilnpak ${output} CONSOLE ${arg_CONSOLE} DEPENDS ${files}
                 BYPRODUCTS ${header}
                 ARGUMENTS --root ${CMAKE_CURRENT_BINARY_DIR} ${arg_OPTIONS} ${files})

@@ -17,7 +17,7 @@ static const option_t options[] = {
     {NULL, "--scale", "1/N", "resize levels, art and sprites together, such as 1/2 or 0.75",
      OPTION_CUSTOM, FIELD(scale), .parse = project_parse_scale},
     {NULL, "--budget", "SIZE", "fail if a level loads more when unpacked, such as 2M or 512K",
-     OPTION_CUSTOM, FIELD(budget), .parse = pack_parse_size},
+     OPTION_CUSTOM, FIELD(budget), .parse = option_parse_size},
     {NULL, "--compress", NULL, "compress each entry that this makes smaller (default: none)",
      OPTION_CHOICE, FIELD(compress), .minimum = 1, .choice_at = pack_method_name},
 };

@@ -4,19 +4,23 @@
 #   KILN_ASSETS     the folder of levels and pictures (assets)
 #   KILN_OUT        the folder for what is made of them (build/TARGET)
 #   KILN_ENTITIES   the C files or folders that declare the entities, if any
-#   KILN_PACKS      the packs to make, if any: paths that end in .pak, .S, .s or .c
+#   KILN_GAME       the pack that `kiln build` is to make, if any, such as $(KILN_OUT)/game.pak
+#   KILN_PROJECT    what that is made of: a kiln.json, files or folders (KILN_ASSETS)
+#   KILN_PACKS      the packs for kilnpak to make, if any: paths that end in .pak, .S, .s or .c
 #   KILN_BIN        the tools' folder with a final slash, unless they are on PATH
 #   KILN_WORK       the folder for depfiles, stamps and the header, which stay out of KILN_OUT since
 #                   that may become a ROM's file system (in BUILD_DIR if set, or beside KILN_OUT)
 #
 # Then ask for $(KILN_OUT)/NAME.lvl, .tex, .sprite, .tpl or .terrain, for a pack or its .h, and for
-# $(KILN_WORK)/entities.h or $(KILN_OUT)/entities.h. LEVELC_FLAGS, TEXCONV_FLAGS, TERRAINC_FLAGS and
-# KILNPAK_FLAGS may be set for all files or for one. A file is made again when its flags change.
+# $(KILN_WORK)/entities.h or $(KILN_OUT)/entities.h. KILN_FLAGS, LEVELC_FLAGS, TEXCONV_FLAGS,
+# TERRAINC_FLAGS and KILNPAK_FLAGS may be set for all files or for one. A file is made again when
+# its flags change.
 
 ifndef KILN_TARGET
 $(error set KILN_TARGET to n64, gc, wii or pc before including kiln.mk)
 endif
 KILN_ASSETS ?= assets
+KILN_PROJECT ?= $(KILN_ASSETS)
 KILN_OUT ?= build/$(KILN_TARGET)
 
 kiln_out := $(KILN_OUT:%/=%)
@@ -33,6 +37,7 @@ endif
 kiln_goal := $(.DEFAULT_GOAL)
 kiln_common = -t $(KILN_TARGET) --depfile-for make -MF $(KILN_WORK)/$*$(suffix $@).d -o $@
 kiln_entities = $(addprefix --entities ,$(KILN_ENTITIES))
+kiln_build = $(KILN_BIN)kiln build $(kiln_entities) $(KILN_FLAGS)
 kiln_levelc = $(KILN_BIN)levelc $(kiln_entities) $(LEVELC_FLAGS)
 kiln_texconv = $(KILN_BIN)texconv $(TEXCONV_FLAGS)
 kiln_terrainc = $(KILN_BIN)terrainc $(TERRAINC_FLAGS)
@@ -56,6 +61,7 @@ $(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.sprite.flags,\
   $$(kiln_texconv) $$(N64_INST) $$(KILN_SPRITE_VERSION)))
 $(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.terrain.flags,$$(kiln_terrainc)))
 $(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.pack.flags,$$(kiln_kilnpak) $$(KILN_OUT)))
+$(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.game.flags,$$(kiln_build) $$(KILN_PROJECT)))
 $(eval $(call kiln_flags_rule,$$(KILN_WORK)/entities.flags,$$(KILN_BIN)levelc $$(kiln_entities)))
 
 define kiln_level_rule
@@ -90,12 +96,20 @@ kiln_pack_flags = $(KILN_WORK)/$(subst /,_,$(1)).pack.flags
 $(foreach pack,$(KILN_PACKS),$(eval $(pack): $(call kiln_pack_flags,$(pack)))\
   $(eval $(call kiln_pack_flags,$(pack)): $(wildcard $(firstword $(MAKEFILE_LIST)))))
 
-# A .S, .s or .c pack comes with its header, and is made again if that has gone.
+# The depfile lists all that a project's pack is made of.
+define kiln_game_rule
+$(1): $(2).game.flags
+	@mkdir -p $$(@D)
+	$$(kiln_build) -t $$(KILN_TARGET) --depfile-for make -MF $(2).d -o $$@ $$(KILN_PROJECT)
+endef
+$(foreach pack,$(KILN_GAME),$(eval $(call kiln_game_rule,$(pack),$(KILN_WORK)/$(subst /,_,$(pack)))))
+
+# That pack, and a .S, .s or .c one, comes with its header, and is made again if that has gone.
 define kiln_header_rule
 $(2): $(1) ;
 $(1): $(if $(wildcard $(2)),,kiln_always)
 endef
-$(foreach pack,$(filter %.s %.S %.c,$(KILN_PACKS)),\
+$(foreach pack,$(KILN_GAME) $(filter %.s %.S %.c,$(KILN_PACKS)),\
   $(eval $(call kiln_header_rule,$(pack),$(basename $(pack)).h)))
 
 # levelc leaves an unchanged header untouched, so that the game is not compiled again for nothing.

@@ -65,6 +65,24 @@ bool text_to_reals(arena_t *arena, const char *text, double *values, size_t coun
     return true;
 }
 
+const char *text_parse_size(arena_t *arena, const char *text, void *size) {
+    static const char *const units[][3] = {
+        {"", "B", "B"}, {"K", "KB", "KiB"}, {"M", "MB", "MiB"}, {"G", "GB", "GiB"}};
+    const size_t digits = strspn(text, "0123456789.");
+    double number = 0;
+    const bool is_number = text_to_real(arena_copy(arena, text, digits), &number);
+    for (size_t power = 0; is_number && power < COUNT_OF(units); power++) {
+        const double bytes = number * (double)(1U << (10 * power));
+        for (size_t i = 0; i < COUNT_OF(units[power]); i++) {
+            if (text_equal_any_case(text + digits, units[power][i]) && bytes >= 1 && bytes < 1e15) {
+                *(uint64_t *)size = (uint64_t)bytes;
+                return NULL;
+            }
+        }
+    }
+    return "a size in bytes, or with K, M or G, such as 24M";
+}
+
 size_t text_utf8_length(const char *text) {
     const uint8_t *bytes = (const uint8_t *)text;
     if (bytes[0] < 0x80) {

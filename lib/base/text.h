@@ -27,6 +27,9 @@ bool text_to_real(const char *text, double *value);
 /* Exactly `count` numbers, with commas between them. */
 bool text_to_reals(arena_t *arena, const char *text, double *values, size_t count);
 
+/* Reads "24M" into a uint64_t. Returns NULL, or what it expected instead. */
+const char *text_parse_size(arena_t *arena, const char *text, void *size);
+
 /* The bytes that the UTF-8 character at `text` takes, or 0 if it is not valid. */
 size_t text_utf8_length(const char *text);
 

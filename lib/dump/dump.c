@@ -14,6 +14,8 @@ static const dumper_t *const dumpers[] = {
 
     /* Packs */
     &pack_dumper,
+    &art_dumper,
+    &catalogue_dumper,
 
     /* Textures */
     &texture_dumper,

@@ -48,6 +48,6 @@ extern const dumper_t texture_dumper, tpl_dumper, sprite_dumper;
 extern const dumper_t terrain_dumper;
 
 /* Packs */
-extern const dumper_t pack_dumper;
+extern const dumper_t pack_dumper, art_dumper, catalogue_dumper;
 
 #endif

@@ -30,9 +30,6 @@ typedef LIST(pack_file_t) pack_file_list_t;
 bool pack_compile(job_t *job, const pack_options_t *options, const text_list_t *paths,
                   const char *output);
 
-/* Reads "24M" into a uint64_t. Returns NULL, or what it expected instead. */
-const char *pack_parse_size(arena_t *arena, const char *text, void *size);
-
 /* "none", "deflate" and "lz4" by method, and then NULL. */
 const char *pack_method_name(size_t method);
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "pack/pack.h"
 #include "project/pattern.h"
 #include "project/rule_keys.h"
 
@@ -55,8 +54,8 @@ typedef struct totals {
 
 static void read_totals(job_t *job, const json_t *object, totals_t *totals) {
     read_as_option(job, json_member(object, "scale"), project_parse_scale, &totals->scale);
-    read_as_option(job, json_member(object, "budget"), pack_parse_size, &totals->budget);
-    read_as_option(job, json_member(object, "pack_budget"), pack_parse_size, &totals->pack_budget);
+    read_as_option(job, json_member(object, "budget"), text_parse_size, &totals->budget);
+    read_as_option(job, json_member(object, "pack_budget"), text_parse_size, &totals->pack_budget);
     if (json_member(object, "compress") != NULL) {
         rule_read_compress(job, json_member(object, "compress"), &totals->compress);
     }
