@@ -244,7 +244,27 @@ START_TEST(a_built_tree_reads_as_a_parsed_one) {
     ck_assert_str_eq(test_messages(), "a.tmx:3:4: layers[0].width: odd\n");
 }
 
+/* The scan reads those of up to 15 digits itself, and cJSON the rest. */
+START_TEST(every_length_of_number_is_rounded_as_by_strtod) {
+    uint64_t chance = 1;
+    for (uint32_t i = 0; i < 5000; i++) {
+        buffer_t text = {.arena = &test_job()->arena};
+        buffer_add_text(&text, i % 3 == 0 ? "-" : "");
+        for (uint32_t digit = 0; digit <= i % 19; digit++) {
+            chance = chance * 6364136223846793005U + 1442695040888963407U;
+            buffer_format(&text, "%s%u", digit == 1 + i % 17 ? "." : "",
+                          (uint32_t)(chance >> 33) % 10);
+        }
+        double wanted = 0;
+        ck_assert(text_to_real(buffer_text(&text), &wanted));
+        const json_t *value = json_parse(test_job(), "a.json", buffer_bytes(&text));
+        ck_assert_msg(json_real(test_job(), value, 0.1) == wanted, "%s", buffer_text(&text));
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, every_length_of_number_is_rounded_as_by_strtod);
     tcase_add_loop_test(tests, accepts, 0, COUNT_OF(accepted));
     tcase_add_loop_test(tests, refuses, 0, COUNT_OF(refused));
     tcase_add_test(tests, refuses_every_truncation);
