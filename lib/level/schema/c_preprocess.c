@@ -120,8 +120,8 @@ static void include(walk_t *walk, const frame_t *frame, const c_directive_t *dir
         return;
     }
     const c_file_t *file = &walk->files->items[directive->included - 1];
-    size_t repeats = 0;
-    for (const frame_t *outer = frame; outer != NULL; outer = outer->outer) {
+    size_t repeats = frame->file == file;
+    for (const frame_t *outer = frame->outer; outer != NULL; outer = outer->outer) {
         repeats += outer->file == file;
     }
     /* A file that is open twice already has a guard that is not known. */

@@ -140,8 +140,8 @@ static level_value_t level_value_of(kiln_type type, schema_value_t value) {
     case KILN_TYPE_COLOUR:
         return level_colour((uint32_t)value.number);
     case KILN_TYPE_ENTITY:
-        return *value.text != '\0' ? level_reference_by_name(value.text)
-                                   : level_reference(KILN_NO_INDEX);
+        return value.text != NULL && *value.text != '\0' ? level_reference_by_name(value.text)
+                                                         : level_reference(KILN_NO_INDEX);
     default:
         return level_string(value.text);
     }

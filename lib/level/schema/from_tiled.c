@@ -157,7 +157,7 @@ static bool read_member(reader_t *reader, const json_t *member, const char *name
     job_t *job = reader->job;
     const char *type = text_of(job, member, "type");
     size_t index = 0;
-    if (text_equal(type, "class") &&
+    if (text_equal(type, "class") && reader->value_classes.count != 0 &&
         map_find(&reader->value_class_indices, custom_type_of(job, member), &index)) {
         return read_members(reader, reader->value_classes.items[index], name, value, depth + 1);
     }
