@@ -1,7 +1,18 @@
 pkg_check_modules(LZ4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
 pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
-kiln_add_library(base kiln_runtime ZLIB::ZLIB PkgConfig::DEFLATE PkgConfig::LZ4 Threads::Threads m)
+kiln_add_library(base kiln_runtime ZLIB::ZLIB PkgConfig::DEFLATE PkgConfig::LZ4 m)
 target_include_directories(kiln_base PUBLIC ${PROJECT_SOURCE_DIR}/lib)
-# Strict C11 hides POSIX, which only these files may use.
-file(GLOB os_sources CONFIGURE_DEPENDS os/*.c)
-set_source_files_properties(${os_sources} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+
+get_target_property(sources kiln_base SOURCES)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "/os/posix/[^/]*$")
+  include(os/windows/settings.cmake)
+else()
+  list(FILTER sources EXCLUDE REGEX "/os/windows/[^/]*$")
+  find_package(Threads REQUIRED)
+  target_link_libraries(kiln_base PUBLIC Threads::Threads)
+  # Strict C11 hides POSIX, which only these files may use.
+  file(GLOB os_sources CONFIGURE_DEPENDS os/posix/*.c)
+  set_source_files_properties(${os_sources} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+endif()
+set_target_properties(kiln_base PROPERTIES SOURCES "${sources}")

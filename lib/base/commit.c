@@ -187,7 +187,7 @@ static bool install(plan_t *plan) {
     for (size_t i = plan->steps.count; i-- > 0;) {
         step_t *step = &plan->steps.items[i];
         if (step->existed && i > 0) {
-            step->backed_up = os_link(step->place, step->backup) == OS_OK ||
+            step->backed_up = os_duplicate(step->place, step->backup) == OS_OK ||
                               os_rename(step->place, step->backup) == OS_OK;
         }
         step->installed = succeeded(plan, step->output->path, os_rename(step->fresh, step->place));

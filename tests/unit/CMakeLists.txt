@@ -19,3 +19,7 @@ foreach(source IN LISTS sources)
   add_test(NAME unit/${name} COMMAND ${name})
   set_tests_properties(unit/${name} PROPERTIES LABELS unit)
 endforeach()
+
+add_executable(echo_back echo_back.c)
+target_link_libraries(echo_back PRIVATE kiln_base)
+add_dependencies(test_os echo_back)

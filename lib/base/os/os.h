@@ -1,4 +1,5 @@
-/* Every call to the operating system. A port changes the files of this folder, and nothing else.
+/* Every call to the operating system: posix/ and windows/ each define what this folder does not.
+ * All text is UTF-8 on Windows too, main()'s arguments included, and no line end is translated.
  */
 #ifndef BASE_OS_OS_H
 #define BASE_OS_OS_H
@@ -9,7 +10,9 @@
 typedef int os_error_t;
 enum {
     OS_OK = 0,
-    OS_TOO_LARGE = -1
+    OS_TOO_LARGE = -1,
+    OS_IN_USE = -2,
+    OS_BAD_NAME = -3
 };
 
 const char *os_error_text(os_error_t error);
@@ -34,12 +37,16 @@ typedef struct os_file_info {
 /* Follows symbolic links. */
 os_file_info_t os_file_info(const char *path);
 
+/* Whether both are one ordinary file. */
+bool os_same_file(os_file_info_t a, os_file_info_t b);
+
 /* A file that the process was started with. */
 typedef int os_descriptor_t;
 enum {
     OS_NO_DESCRIPTOR = -1,
     OS_STANDARD_INPUT = 0,
-    OS_STANDARD_OUTPUT = 1
+    OS_STANDARD_OUTPUT = 1,
+    OS_STANDARD_ERROR = 2
 };
 
 os_file_info_t os_descriptor_info(os_descriptor_t descriptor);
@@ -53,7 +60,8 @@ os_error_t os_write_descriptor(os_descriptor_t descriptor, bytes_t contents);
 /* Whether the last part of the path is itself a symbolic link. */
 bool os_is_link(const char *path);
 
-/* One spelling for all the paths that lead to a file, whether or not it exists yet. */
+/* One spelling for all the paths that lead to a file, whether or not it exists yet. Its parts are
+ * joined by '/'. */
 const char *os_real_path(arena_t *arena, const char *path);
 
 /* Reads standard input if `path` is NULL. The bytes are aligned to 32, with a NUL after them. */
@@ -73,8 +81,11 @@ os_error_t os_write_stream(const char *path, bytes_t contents);
 
 os_error_t os_create_folder(const char *path);
 
-/* Gives `path` a second name. Not every file system can. */
-os_error_t os_link(const char *path, const char *second_name);
+/* Makes an empty folder where the system keeps temporary files. The caller removes it. */
+os_error_t os_create_temporary_folder(arena_t *arena, const char **path);
+
+/* Keeps what `path` holds, and its time, under a second name. Not every file system can. */
+os_error_t os_duplicate(const char *path, const char *second_name);
 
 /* Replaces `to` in one step. */
 os_error_t os_rename(const char *from, const char *to);
@@ -94,6 +105,8 @@ void os_uninterrupted(void (*work)(void *context), void *context);
 uint32_t os_processor_count(void);
 bool os_has_avx2(void);
 uint32_t os_process_id(void);
+
+/* Whether it is one that follows escape sequences. */
 bool os_stderr_is_terminal(void);
 
 /* NULL if it is not set, or empty. */
@@ -102,6 +115,23 @@ const char *os_environment(const char *name);
 /* From an arbitrary start. */
 uint64_t os_milliseconds(void);
 void os_sleep(uint32_t milliseconds);
+
+/* Other programs */
+
+/* The real path of this program, or NULL if the system does not say. */
+const char *os_own_path(arena_t *arena);
+
+/* The path of the program `name` in `folder`, with ".exe" on Windows; NULL if there is none. */
+const char *os_find_program(arena_t *arena, const char *folder, const char *name);
+
+typedef struct os_ending {
+    uint32_t status;          /* 0 for success; 128 and its number after a signal */
+    bytes_t output, messages; /* its standard output and standard error */
+} os_ending_t;
+
+/* Runs the program whose path is the first argument, with no shell and no search of PATH, and waits
+ * for it. `input` is its standard input. The error is for one that could not be run. */
+os_error_t os_run(arena_t *arena, const text_list_t *arguments, bytes_t input, os_ending_t *ending);
 
 /* Threads */
 

@@ -34,20 +34,13 @@ uint32_t os_processor_count(void) {
     return count > 0 ? (uint32_t)count : 1;
 }
 
-bool os_has_avx2(void) {
-#if defined(__x86_64__) && defined(__GNUC__)
-    return __builtin_cpu_supports("avx2") != 0;
-#else
-    return false;
-#endif
-}
-
 uint32_t os_process_id(void) {
     return (uint32_t)getpid();
 }
 
 bool os_stderr_is_terminal(void) {
-    return isatty(STDERR_FILENO) != 0;
+    const char *kind = os_environment("TERM");
+    return isatty(STDERR_FILENO) != 0 && (kind == NULL || !text_equal(kind, "dumb"));
 }
 
 const char *os_environment(const char *name) {

@@ -10,7 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/map.h"
+#include "base/os/posix/posix.h"
+#include "base/os/system.h"
 #include "base/path.h"
 
 #ifdef __APPLE__
@@ -18,14 +19,7 @@
 #define st_ctim st_ctimespec
 #endif
 
-enum {
-    MOST_LINK_HOPS = 40,
-    STREAM_CHUNK_BYTES = 65536
-};
-
-const char *os_error_text(os_error_t error) {
-    return strerror(error);
-}
+#define MOST_LINK_HOPS 40
 
 static os_error_t result_of(int status) {
     return status == 0 ? OS_OK : errno;
@@ -104,113 +98,45 @@ const char *os_real_path(arena_t *arena, const char *path) {
     return rest != NULL ? path_join(arena, real, rest) : real;
 }
 
-typedef struct reading {
-    int file;
-    size_t limit;
-    buffer_t contents;
-    os_error_t error;
-} reading_t;
+static os_error_t read_some(void *source, uint8_t *bytes, size_t *size) {
+    ssize_t got = 0;
+    do {
+        got = read(*(const int *)source, bytes, *size);
+    } while (got < 0 && errno == EINTR);
+    *size = got > 0 ? (size_t)got : 0;
+    return got < 0 ? errno : OS_OK;
+}
 
-static void read_to_end(void *context) {
-    reading_t *reading = context;
-    buffer_t *contents = &reading->contents;
-    struct stat status;
-    const bool is_sized = fstat(reading->file, &status) == 0 && S_ISREG(status.st_mode);
-    if (is_sized && (uint64_t)status.st_size > reading->limit) {
-        reading->error = OS_TOO_LARGE;
-        return;
-    }
-    /* One byte to spare, so that the read which finds the end needs no more room. */
-    buffer_reserve(contents, is_sized ? (size_t)status.st_size + 1 : STREAM_CHUNK_BYTES);
-    while (reading->error == OS_OK) {
-        buffer_reserve(contents, 1);
-        const size_t room = contents->capacity - contents->size - 1;
-        const ssize_t got = read(reading->file, contents->data + contents->size, room);
-        if (got == 0) {
-            return;
-        }
-        if (got > 0) {
-            contents->size += (size_t)got;
-            reading->error = contents->size > reading->limit ? OS_TOO_LARGE : OS_OK;
-        } else if (errno != EINTR) {
-            reading->error = errno;
-        }
-    }
+os_error_t posix_read(arena_t *arena, int file, size_t limit, bytes_t *contents) {
+    return system_read_all(arena, read_some, &file, os_descriptor_info(file), limit, contents);
 }
 
 os_error_t os_read_file(arena_t *arena, const char *path, size_t limit, bytes_t *contents) {
-    reading_t reading = {
-        .file = path != NULL ? open(path, O_RDONLY) : STDIN_FILENO,
-        .limit = limit,
-        .contents = {.arena = arena},
-    };
-    if (reading.file < 0) {
+    const int file = path != NULL ? open(path, O_RDONLY | O_CLOEXEC) : STDIN_FILENO;
+    if (file < 0) {
         return errno;
     }
-    if (!arena_guard(arena, read_to_end, &reading)) {
-        reading.error = ENOMEM;
-    }
+    const os_error_t error = posix_read(arena, file, limit, contents);
     if (path != NULL) {
-        close(reading.file);
+        close(file);
     }
-    *contents = buffer_bytes(&reading.contents);
-    return reading.error;
+    return error;
 }
 
-typedef struct listing {
-    arena_t *arena;
-    DIR *folder;
-    text_list_t *names;
-    os_error_t error;
-} listing_t;
-
-/* NULL at the end, with errno 0 unless a fault cut the list short. */
-static const char *next_name(DIR *folder) {
-    errno = 0;
-    const struct dirent *entry = readdir(folder);
-    return entry != NULL ? entry->d_name : NULL;
-}
-
-static void list_names(void *context) {
-    listing_t *listing = context;
-    for (const char *name; (name = next_name(listing->folder)) != NULL;) {
-        if (!text_equal(name, ".") && !text_equal(name, "..")) {
-            const char *copy = text_copy(listing->arena, name);
-            *LIST_PUSH(listing->arena, listing->names) = copy;
-        }
-    }
-    listing->error = errno;
-}
-
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-os_error_t os_list_folder(arena_t *arena, const char *path, text_list_t *names) {
-    *names = (text_list_t){0};
-    listing_t listing = {arena, opendir(path), names, OS_OK};
-    if (listing.folder == NULL) {
-        return errno;
-    }
-    const bool listed = arena_guard(arena, list_names, &listing);
-    closedir(listing.folder);
-    if (names->count != 0) {
-        qsort(names->items, names->count, sizeof *names->items, compare_names);
-    }
-    return listed ? listing.error : ENOMEM;
-}
-
-uint64_t os_folder_digest(const char *path) {
+os_error_t system_each_name(const char *path, bool (*take)(void *context, const char *name),
+                            void *context) {
     DIR *folder = opendir(path);
     if (folder == NULL) {
-        return 0;
+        return errno;
     }
-    uint64_t digest = 1;
-    for (const char *name; (name = next_name(folder)) != NULL;) {
-        digest ^= *name != '.' ? map_hash(name) : 0;
-    }
+    const struct dirent *entry = NULL;
+    do {
+        errno = 0;
+        entry = readdir(folder);
+    } while (entry != NULL && take(context, entry->d_name));
+    const os_error_t error = entry == NULL ? errno : ENOMEM;
     closedir(folder);
-    return digest;
+    return error;
 }
 
 os_error_t os_write_descriptor(os_descriptor_t descriptor, bytes_t contents) {
@@ -252,7 +178,18 @@ os_error_t os_create_folder(const char *path) {
     return result_of(mkdir(path, 0777));
 }
 
-os_error_t os_link(const char *path, const char *second_name) {
+char *posix_temporary_pattern(arena_t *arena) {
+    const char *folder = os_environment("TMPDIR");
+    const char *pattern = path_join(arena, folder != NULL ? folder : "/tmp", "kiln-XXXXXX");
+    return arena_copy(arena, pattern, strlen(pattern));
+}
+
+os_error_t os_create_temporary_folder(arena_t *arena, const char **path) {
+    *path = mkdtemp(posix_temporary_pattern(arena));
+    return *path != NULL ? OS_OK : errno;
+}
+
+os_error_t os_duplicate(const char *path, const char *second_name) {
     return result_of(link(path, second_name));
 }
 

@@ -1,0 +1,14 @@
+# How all that links kiln_base is built for Windows, with MinGW-w64.
+file(GLOB os_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
+set_source_files_properties(${os_sources} PROPERTIES COMPILE_DEFINITIONS _WIN32_WINNT=0x0A00)
+
+# MinGW's own printf() and strtod() round as those of other systems do, and msvcrt.dll's do not.
+target_compile_definitions(kiln_base PUBLIC __USE_MINGW_ANSI_STDIO=1 __USE_MINGW_STRTOX=1)
+
+# The program starts at wmain(), with the stack that it would have on Linux.
+target_link_options(kiln_base PUBLIC -municode LINKER:--stack,8388608)
+
+# gcc spills AVX2 registers as if Windows kept the stack aligned to 32 bytes, which it does not.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "AMD64|x86_64")
+  target_compile_options(kiln_base PUBLIC -Wa,-muse-unaligned-vector-move)
+endif()
