@@ -138,3 +138,16 @@ const char *path_tidy(arena_t *arena, const char *path) {
 const char *path_normalise(arena_t *arena, const char *path) {
     return clean_path(arena, path, true);
 }
+
+const char *path_without_extensions(arena_t *arena, const char *path) {
+    const char *name = path_name(path);
+    const char *dot = *name != '\0' ? strchr(name + 1, '.') : NULL;
+    return dot != NULL ? arena_copy(arena, path, (size_t)(dot - path)) : path;
+}
+
+bool path_has_tail(const char *name, const char *tail) {
+    const size_t length = strlen(name);
+    const size_t start = length - strlen(tail);
+    return start <= length && text_equal(name + start, tail) &&
+           (start == 0 || name[start - 1] == '/');
+}

@@ -15,6 +15,12 @@ const char *path_extension(const char *path);
 bool path_has_extension(const char *path, const char *extension);
 const char *path_with_extension(arena_t *arena, const char *path, const char *extension);
 
+/* "a/b.ci4.png" gives "a/b". */
+const char *path_without_extensions(arena_t *arena, const char *path);
+
+/* Whether `tail` is the last parts of `name`, or all of it. */
+bool path_has_tail(const char *name, const char *tail);
+
 /* Whether it ends in a separator, as in `-o DIR/`. */
 bool path_names_folder(const char *path);
 

@@ -72,6 +72,7 @@ enum {
     WARNING(STALE_LEVEL, AREA_DUMP, "stale-level", "a level that was built with other entities") \
     \
     /* Previews */ \
+    WARNING(NOT_DRAWN, AREA_LEVEL, "not-drawn", "a blend mode or other effect of the editor's that Kiln does not draw") \
     WARNING(FLAT_TILES, AREA_LEVEL, "flat-tiles", "a picture that the preview cannot find or use") \
     WARNING(SAMPLED_REPORT, AREA_LEVEL, "sampled-report", "a report that looks from only some of the cells") \
     WARNING(VIEW_BLOCKED, AREA_LEVEL | AREA_TERRAIN, "view-blocked", "a camera in a wall, off the floor or under the ground") \

@@ -103,3 +103,18 @@ const picture_slice_key_t *picture_slice_at(const picture_slice_t *slice, uint32
     }
     return key != NULL && key->box.width > 0 && key->box.height > 0 ? key : NULL;
 }
+
+void picture_pivot(const picture_t *picture, uint32_t frame, int64_t *x, int64_t *y) {
+    *x = *y = 0;
+    for (uint32_t i = picture->slice_count; i-- > 0;) {
+        const picture_slice_key_t *key = picture_slice_at(&picture->slices[i], frame);
+        const bool is_named = text_equal_any_case(picture->slices[i].name, "pivot");
+        if (key != NULL && (key->has_pivot || is_named)) {
+            *x = (int64_t)key->box.x + key->pivot_x;
+            *y = (int64_t)key->box.y + key->pivot_y;
+            if (is_named) {
+                return;
+            }
+        }
+    }
+}

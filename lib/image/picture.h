@@ -93,6 +93,10 @@ static inline uint16_t picture_brightness(uint32_t red, uint32_t green, uint32_t
 /* The key that holds in a frame, or NULL if the slice is absent or hidden there. */
 const picture_slice_key_t *picture_slice_at(const picture_slice_t *slice, uint32_t frame);
 
+/* A frame's pivot: that of the slice called "pivot", or else of the first slice that has one, or
+ * else its top-left corner. */
+void picture_pivot(const picture_t *picture, uint32_t frame, int64_t *x, int64_t *y);
+
 /* `named_at` is as for job_read(), and `flags` are PICTURE_... */
 bool picture_read(job_t *job, const char *path, place_t named_at, uint32_t flags,
                   picture_t *picture);

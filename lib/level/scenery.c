@@ -55,13 +55,13 @@ static void add_grid(making_t *making, kiln_stratum *stratum, const level_layer_
 static void warn_of_the_rest(making_t *making, const level_layer_t *layer) {
     const char *blend = attribute_text(&layer->attributes, "blend_mode");
     if (*blend != '\0') {
-        job_warning(making->job, WARNING_NOT_KEPT, layer->place,
+        job_warning(making->job, WARNING_NOT_DRAWN, layer->place,
                     "the layer '%s' is drawn normally, since the draw list has no blend mode '%s'",
                     layer->name, blend);
     }
     if (attribute_number(&layer->attributes, "parallax_scaling", 0) != 0 &&
         layer->parallax_x != 1 && layer->kind == KILN_LAYER_TILES) {
-        job_warning(making->job, WARNING_NOT_KEPT, layer->place,
+        job_warning(making->job, WARNING_NOT_DRAWN, layer->place,
                     "the layer '%s' is drawn at its full size; turn its parallax scaling off to "
                     "see it so in LDtk",
                     layer->name);

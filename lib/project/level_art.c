@@ -2,6 +2,7 @@
  */
 #include <string.h>
 
+#include "base/path.h"
 #include "level/scale.h"
 #include "level/scenery/attributes.h"
 #include "level/sheets.h"
@@ -139,7 +140,7 @@ static const project_animation_t *sprite_named(const project_t *project,
         if (text_equal(sprite->sprite, type->sprite)) {
             return sprite;
         }
-        if (names_has_tail(sprite->sprite, type->sprite)) {
+        if (path_has_tail(sprite->sprite, type->sprite)) {
             other = found;
             found = sprite;
         }

@@ -59,12 +59,6 @@ const char *names_unique(arena_t *arena, map_t *taken, const char *name, const c
     return candidate;
 }
 
-const char *names_without_extensions(arena_t *arena, const char *path) {
-    const char *name = path_name(path);
-    const char *dot = *name != '\0' ? strchr(name + 1, '.') : NULL;
-    return dot != NULL ? arena_copy(arena, path, (size_t)(dot - path)) : path;
-}
-
 int names_compare(const char *a, const char *b) {
     const int by_bytes = strcmp(a, b);
     while (*a != '\0' && *b != '\0') {
@@ -86,11 +80,4 @@ int names_compare(const char *a, const char *b) {
         b += second;
     }
     return *a != *b ? (*a == '\0' ? -1 : 1) : by_bytes;
-}
-
-bool names_has_tail(const char *name, const char *tail) {
-    const size_t length = strlen(name);
-    const size_t start = length - strlen(tail);
-    return start <= length && text_equal(name + start, tail) &&
-           (start == 0 || name[start - 1] == '/');
 }

@@ -29,7 +29,6 @@ typedef struct point {
     int64_t x, y;
 } point_t;
 
-/* An Aseprite slice's, and of those the one called "pivot" before any other. */
 static point_t pivot_of(const painting_t *painting, uint32_t frame, const cutting_t *cutting) {
     const pivot_t *given = &painting->settings.pivot;
     if (given->is_given) {
@@ -37,18 +36,8 @@ static point_t pivot_of(const painting_t *painting, uint32_t frame, const cuttin
                          (int64_t)(given->is_share ? given->y * cutting->height : given->y)};
     }
     point_t pivot = {0, 0};
-    for (uint32_t i = painting->picture.slice_count;
-         i-- > 0 && painting->settings.grid.width == 0;) {
-        const picture_slice_t *slice = &painting->picture.slices[i];
-        const picture_slice_key_t *key = picture_slice_at(slice, frame);
-        const bool is_named = text_equal_any_case(slice->name, "pivot");
-        if (key != NULL && (key->has_pivot || is_named)) {
-            pivot =
-                (point_t){(int64_t)key->box.x + key->pivot_x, (int64_t)key->box.y + key->pivot_y};
-            if (is_named) {
-                break;
-            }
-        }
+    if (painting->settings.grid.width == 0) {
+        picture_pivot(&painting->picture, frame, &pivot.x, &pivot.y);
     }
     return pivot;
 }

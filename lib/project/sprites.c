@@ -1,5 +1,6 @@
 /* Reads the pictures that are sprites, joins loose frames, and sorts the sprites into sets. */
 #include "base/parallel.h"
+#include "base/path.h"
 #include "project/names.h"
 #include "project/sprite.h"
 
@@ -22,10 +23,10 @@ static void take_entities_pictures(project_t *project) {
     const schema_t *schema = project->level_options.schema;
     for (size_t i = 0; i < project->sources.count && schema != NULL; i++) {
         source_t *source = &project->sources.items[i];
-        const char *name = names_without_extensions(&project->job->arena, source->name);
+        const char *name = path_without_extensions(&project->job->arena, source->name);
         for (size_t j = 0; j < schema->types.count && source->use == USE_LEVEL_ART; j++) {
             const char *wanted = schema->types.items[j].sprite;
-            source->use = wanted != NULL && names_has_tail(name, wanted) ? USE_SPRITE : source->use;
+            source->use = wanted != NULL && path_has_tail(name, wanted) ? USE_SPRITE : source->use;
         }
     }
 }
@@ -43,7 +44,7 @@ static const char **name_sprites(arena_t *arena, const reading_t *readings, size
     for (size_t i = 0; i < count; i++) {
         const source_t *source = readings[i].source;
         names[i] = source->settings.sprite != NULL ? source->settings.sprite
-                                                   : names_without_extensions(arena, source->name);
+                                                   : path_without_extensions(arena, source->name);
         const size_t first = map_add(arena, &firsts, names[i], i);
         const source_t *other = readings[first].source;
         if (first != i && source->settings.sprite == NULL && other->settings.sprite == NULL) {

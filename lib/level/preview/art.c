@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "image/picture.h"
 #include "kiln_render.h"
 #include "level/sheets.h"
 
@@ -36,8 +35,7 @@ static void read_picture(job_t *trial, void *context) {
     picture_read(trial, reading->path, NOWHERE, 0, &reading->picture);
 }
 
-/* Reads in a job of its own, whose error is only a warning here. */
-static image_t *try_to_read(job_t *job, const char *path) {
+picture_t *art_read(job_t *job, const char *path) {
     job_depend(job, path);
     job_t trial = {0};
     reading_t reading = {.path = path};
@@ -53,7 +51,7 @@ static image_t *try_to_read(job_t *job, const char *path) {
                         trial.diagnostics.items[i].text);
         }
     }
-    return is_read ? reading.picture.frames : NULL;
+    return is_read ? arena_copy(&job->arena, &reading.picture, sizeof reading.picture) : NULL;
 }
 
 static void clear_colour(image_t *image, rgba_t key) {
@@ -73,7 +71,8 @@ static const image_t *find_picture(void *context, const level_tileset_t *named) 
     if (index < art->pictures.count) {
         return art->pictures.items[index].image;
     }
-    image_t *image = path != NULL ? try_to_read(art->job, path) : NULL;
+    const picture_t *picture = path != NULL ? art_read(art->job, path) : NULL;
+    image_t *image = picture != NULL ? picture->frames : NULL;
     if (path == NULL) {
         job_warning(art->job, WARNING_FLAT_TILES, named->place,
                     "cannot find '%s', so the preview does without it%s", named->image,
@@ -86,10 +85,11 @@ static const image_t *find_picture(void *context, const level_tileset_t *named) 
     return image;
 }
 
-void art_start(art_t *art, job_t *job, const level_t *level, const char *root) {
+void art_start(art_t *art, job_t *job, const level_t *level, const level_options_t *options) {
     *art = (art_t){.job = job,
                    .level = level,
-                   .root = root,
+                   .root = options->root,
+                   .schema = options->schema,
                    .shelf = shelf_new(job, level, find_picture, art),
                    .are_too_small = ARENA_NEW(&job->arena, bool, level->tilesets.count)};
 }

@@ -4,14 +4,18 @@
 #ifndef LEVEL_PREVIEW_ART_H
 #define LEVEL_PREVIEW_ART_H
 
+#include "image/picture.h"
 #include "kiln_scene.h"
+#include "level/compile.h"
 #include "level/preview/sketch.h"
 #include "level/scenery/shelf.h"
 
 typedef struct art {
     job_t *job;
     const level_t *level;
-    const char *root; /* as for sheet_look_for() */
+    const char *root;            /* as for sheet_look_for() */
+    const schema_t *schema;      /* or NULL */
+    struct type_sprite *sprites; /* by type; NULL until one is asked for */
     shelf_t shelf;
     bool *are_too_small;    /* by tileset: whether that has been said */
     LIST(stamp_t) pictures; /* only their images count */
@@ -19,7 +23,10 @@ typedef struct art {
 } art_t;
 
 /* It must not move afterwards. */
-void art_start(art_t *art, job_t *job, const level_t *level, const char *root);
+void art_start(art_t *art, job_t *job, const level_t *level, const level_options_t *options);
+
+/* Reads in a job of its own, whose error is only a warning here. NULL if it fails. */
+picture_t *art_read(job_t *job, const char *path);
 
 stamp_t art_stamp(cutting_t cutting);
 

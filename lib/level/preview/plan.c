@@ -87,6 +87,9 @@ static void draw_layers(plan_t *plan) {
                 plan_draw_entity(plan, entities[drawn++]);
             }
         }
+        while (depth == DEPTH_IN_ORDER && drawn < level->entities.count) {
+            plan_draw_entity(plan, entities[drawn++]); /* of no layer */
+        }
     }
 }
 

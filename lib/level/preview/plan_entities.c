@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "kiln_render.h"
+#include "level/preview/type_sprite.h"
 
 enum {
     ELLIPSE_SIDES = 32
@@ -14,9 +15,24 @@ static bool is_shown(const level_t *level, const level_entity_t *entity) {
     return (layer == NULL || layout_shows(level, layer)) && layout_shows_entity(entity);
 }
 
+static bool draw_sprite(plan_t *plan, const level_layer_t *layer, const level_entity_t *entity) {
+    const type_sprite_t *sprite = type_sprite(plan->art, entity->type);
+    if (sprite == NULL) {
+        return false;
+    }
+    const image_t *frame = sprite->frame;
+    const spot_t pivot = layout_entity_pivot(plan->level, entity, sprite->box);
+    stamp_t stamp = art_stamp(cutting_of(frame, 0, 0, frame->width, frame->height));
+    stamp.colour = sketch_colour(layer != NULL ? layout_layer_colour(layer) : UINT32_MAX);
+    sketch_stamp(&plan->sketch, &stamp,
+                 patch_of(pivot.x + sprite->box.left, pivot.y + sprite->box.top, frame->width,
+                          frame->height));
+    return true;
+}
+
 void plan_draw_entity(plan_t *plan, const level_entity_t *entity) {
     const level_layer_t *layer = layout_layer_of(plan->level, entity);
-    if (layer == NULL || !is_shown(plan->level, entity)) {
+    if (!is_shown(plan->level, entity) || draw_sprite(plan, layer, entity) || layer == NULL) {
         return;
     }
     shelf_t *shelf = &plan->art->shelf;

@@ -77,7 +77,7 @@ bool level_preview(job_t *job, const level_t *level, const level_options_t *comp
         return true;
     }
     art_t art;
-    art_start(&art, job, level, compiled_with->root);
+    art_start(&art, job, level, compiled_with);
     image_t picture;
     const bool drawn =
         options->view.given

@@ -51,7 +51,7 @@ static cutting_t filled(shelf_t *shelf, const level_entity_t *entity, cutting_t 
     }
     shelf->filled_pixels += (size_t)across.size * down.size;
     if (shelf->filled_pixels > MOST_FILLED_PIXELS) {
-        job_warning(shelf->job, WARNING_NOT_KEPT, entity->place,
+        job_warning(shelf->job, WARNING_NOT_DRAWN, entity->place,
                     "this entity's picture is stretched and not repeated, since the level's "
                     "repeated pictures are over the limit of %zu pixels",
                     MOST_FILLED_PIXELS);
