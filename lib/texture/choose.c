@@ -178,14 +178,15 @@ static bool is_candidate(const survey_t *survey, const texel_format_t *format) {
 }
 
 /* Where the standard would spoil a tile's alpha, 32 bits take its place, if they can. */
-static void keep_translucency(survey_t *survey) {
+static void keep_translucency(survey_t *survey, const sheet_t *sheet) {
     const bool is_gx = survey->options->platform == KILN_PLATFORM_GX;
     const texel_format_t *full = format_of(is_gx ? KILN_GX_RGBA8 : KILN_N64_RGBA32);
     if (survey->needs_palette || !tile_fits(survey, full)) {
         return;
     }
-    for (size_t i = 0; i < survey->tile_count && !survey->keeps_translucency; i++) {
-        survey->keeps_translucency = alpha_is_spoilt_on(&survey->tiles[i], survey->standard->grid);
+    for (size_t i = 0; i < sheet->tile_count && !survey->keeps_translucency; i++) {
+        survey->keeps_translucency =
+            alpha_is_spoilt_on(sheet_original(sheet, i), survey->standard->grid);
     }
     survey->standard = survey->keeps_translucency ? full : survey->standard;
 }
@@ -212,7 +213,7 @@ static survey_t survey_of(job_t *job, const sheet_t *sheets, size_t sheet_count,
         survey.standard =
             format_of(options->platform == KILN_PLATFORM_GX ? KILN_GX_IA8 : KILN_N64_IA16);
     } else if (has_alpha && options->platform != KILN_PLATFORM_PC) {
-        keep_translucency(&survey);
+        keep_translucency(&survey, sheets);
     }
     return survey;
 }

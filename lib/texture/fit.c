@@ -88,11 +88,13 @@ static bool fits(const fitting_t *fitting, const candidate_t *candidate, extent_
     }
     if (candidate->planes != PLANES_NONE) {
         /* Together the planes take no more than 8 bits a texel, IHQ's mipmaps included. */
+        const uint32_t padding_rows = size.width * size.height % 16 != 0 ? 8 : 0;
         return planes_suit_size(candidate->planes, size) &&
                tmem_holds(KILN_N64_I4, size.width, size.height) &&
                two_planes_tmem(PLANES_SHQ, size) <= TMEM_BYTES &&
-               is_within_budget(fitting, shape_of(fitting, format_of(KILN_N64_I8),
-                                                  (extent_t){size.width, size.height + 2}, 1));
+               is_within_budget(fitting,
+                                shape_of(fitting, format_of(KILN_N64_I8),
+                                         (extent_t){size.width, size.height + padding_rows}, 1));
     }
     const texture_t texture = shape_of(fitting, candidate->format, size, options->most_levels);
     if (options->platform == KILN_PLATFORM_N64 &&
@@ -109,8 +111,11 @@ static bool fits(const fitting_t *fitting, const candidate_t *candidate, extent_
 static void add(fitting_t *fitting, candidate_t candidate, extent_t size) {
     for (size_t i = 0; i < fitting->candidates.count; i++) {
         const candidate_t *other = &fitting->candidates.items[i];
-        if (other->format == candidate.format && other->size.width >= size.width &&
-            other->size.height >= size.height &&
+        /* The N64's palettes are of rgba16, so they cannot beat it at its own size. */
+        const bool is_no_worse =
+            other->format == candidate.format || (other->format == format_of(KILN_N64_RGBA16) &&
+                                                  candidate.format == format_of(KILN_N64_CI8));
+        if (is_no_worse && other->size.width >= size.width && other->size.height >= size.height &&
             (!fitting->options->sizing.is_nearest || other->size.width == size.width)) {
             return;
         }

@@ -16,6 +16,13 @@ static const texel_format_t *colour_format(const texture_t *texture) {
 static uint32_t first_spoilt(arena_t *scratch, const sheet_t *sheet, const texture_t *texture) {
     uint32_t tile = 0;
     for (; tile < sheet->tile_count; tile++) {
+        /* Reducing can narrow a glow until it passes for an edge, or widen an edge to a glow. */
+        if (sheet->originals != NULL && format_has_alpha(colour_format(texture))) {
+            if (alpha_is_spoilt_on(&sheet->originals[tile], colour_format(texture)->grid)) {
+                break;
+            }
+            continue;
+        }
         if (!alpha_is_partial(&sheet->tiles[tile])) {
             continue;
         }

@@ -54,7 +54,8 @@ bool texture_make(job_t *job, sheet_t *sheets, size_t sheet_count, const texture
         if (settled.planes != PLANES_NONE) {
             two_planes_encode(job, &sheets[i], &samplers[i], &planes, &textures[i]);
         } else if (refines) {
-            refine_for_filter(job, &sheets[i], &textures[i]);
+            refine_for_filter(job, &sheets[i], &textures[i],
+                              sheet_count > 1 || settled.fixed_palette.count != 0);
         }
     }
     return job_ok(job);

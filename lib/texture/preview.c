@@ -155,7 +155,7 @@ preview_error_t preview_error(arena_t *scratch, const texture_t *texture, const 
     preview_error_t error = {0};
     for (uint32_t tile = 0; tile < sheet->tile_count; tile++) {
         const arena_mark_t mark = arena_mark(scratch);
-        const image_t *source = (sheet->originals != NULL ? sheet->originals : sheet->tiles) + tile;
+        const image_t *source = sheet_original(sheet, tile);
         const image_t shown = show_tile(scratch, texture, tile, image_size(source));
         for (size_t i = 0; i < image_area(&shown); i++) {
             const rgba_t a = source->pixels[i];

@@ -6,8 +6,9 @@
 
 #include "texture/sheet.h"
 
-/* Chooses level 0's indices or selectors again, against the sheet's originals, and leaves alpha as
- * it is. Formats other than ci4 and cmpr have nothing to gain, and stay as they are. */
-bool refine_for_filter(job_t *job, const sheet_t *sheet, const texture_t *texture);
+/* Chooses level 0's indices, selectors and colours again, against the sheet's originals, and leaves
+ * alpha as it is. Formats other than ci4 and cmpr have nothing to gain, and stay as they are. */
+bool refine_for_filter(job_t *job, const sheet_t *sheet, const texture_t *texture,
+                       bool keeps_palettes);
 
 #endif

@@ -83,6 +83,11 @@ static inline image_t *sheet_level(const sheet_t *sheet, size_t tile, uint32_t l
                       : &sheet->mipmaps[tile * (sheet->level_count - 1) + level - 1];
 }
 
+/* A tile as the artist drew it. */
+static inline const image_t *sheet_original(const sheet_t *sheet, size_t tile) {
+    return (sheet->originals != NULL ? sheet->originals : sheet->tiles) + tile;
+}
+
 /* Into how many runs to share the tiles: enough to keep threads busy, without a job for each. */
 static inline size_t sheet_batch_count(const sheet_t *sheet) {
     return sheet->tile_count < 64 ? sheet->tile_count : 64;

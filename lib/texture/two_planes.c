@@ -133,7 +133,7 @@ static void warn(job_t *job, const sheet_t *sheet, const planes_t *planes,
                  const two_planes_options_t *options) {
     const char *name = two_planes_name(options->kind);
     if (options->kind == PLANES_SHQ ? sheet->has_alpha
-                                    : alpha_is_spoilt_on(sheet->tiles, GRID_RGBA5551)) {
+                                    : alpha_is_spoilt_on(sheet_original(sheet, 0), GRID_RGBA5551)) {
         job_warning(
             job, WARNING_ALPHA_LOST, IN_FILE(sheet->path), "%s",
             options->kind == PLANES_SHQ

@@ -44,7 +44,7 @@ typedef struct building {
     bool by_alpha;
 } building_t;
 
-static quad_t weights_at(const stretch_t *stretch, uint32_t x, uint32_t y) {
+static inline quad_t weights_at(const stretch_t *stretch, uint32_t x, uint32_t y) {
     uint32_t whole[4];
     sampler_weights(stretch->filter, stretch->across.taps[x].fraction,
                     stretch->down.taps[y].fraction, whole);

@@ -90,7 +90,7 @@ static site_t site_at(const planes_attempt_t *attempt, uint32_t x, uint32_t y) {
 
 static float coupled(const site_t *site, const move_t *move, size_t grey) {
     float sum = 0;
-    for (size_t i = 0; i < site->count; i++) {
+    for (size_t i = 0; i < MOVED; i++) { /* those past the count are 0 */
         sum += site->weights[grey][i] * move->greys[i];
     }
     return sum;

@@ -1,5 +1,5 @@
-/* Red, green, blue and alpha as floats. The lanes never mix, so compilers make each operation one
- * vector instruction, and the result is the same without. */
+/* Red, green, blue and alpha as floats, in one vector register where the compiler has them. The
+ * lanes never mix, so the result is the same without. */
 #ifndef IMAGE_RESIZE_QUAD_H
 #define IMAGE_RESIZE_QUAD_H
 
@@ -10,8 +10,15 @@ enum {
     QUAD_ALPHA = 3
 };
 
+#if defined(__GNUC__)
+#define QUAD_IS_VECTOR 1
+typedef float quad_lanes_t __attribute__((vector_size(QUAD_LANES * sizeof(float)), aligned(4)));
+#else
+typedef float quad_lanes_t[QUAD_LANES];
+#endif
+
 typedef struct quad {
-    float lanes[QUAD_LANES];
+    quad_lanes_t lanes;
 } quad_t;
 
 static inline quad_t quad_of(rgba_t colour) {
@@ -24,17 +31,18 @@ static inline quad_t quad_all(float value) {
 
 /* sum + factor * term */
 static inline quad_t quad_add(quad_t sum, float factor, quad_t term) {
+#ifdef QUAD_IS_VECTOR
+    sum.lanes += factor * term.lanes;
+#else
     for (size_t i = 0; i < QUAD_LANES; i++) {
         sum.lanes[i] += factor * term.lanes[i];
     }
+#endif
     return sum;
 }
 
 static inline quad_t quad_scale(float factor, quad_t quad) {
-    for (size_t i = 0; i < QUAD_LANES; i++) {
-        quad.lanes[i] *= factor;
-    }
-    return quad;
+    return quad_add(quad_all(0), factor, quad);
 }
 
 static inline quad_t quad_clamp(quad_t quad, quad_t low, quad_t high) {
