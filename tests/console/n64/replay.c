@@ -15,18 +15,18 @@ void replay(const scene_t *scene) {
     uint32_t *const end = scene->commands + scene->word_count;
     for (uint32_t *words = scene->commands; words < end; words += 2) {
         const uint32_t number = words[0] >> 24;
-        if (number == SET_COLOUR_IMAGE) {
+        if (number == KILN_RDP_SET_COLOUR_IMAGE) {
             words[0] |= MOST_SIDE - 1;
-            words[1] = PHYSICAL(screen);
-        } else if (number == SET_TEXTURE_IMAGE) {
-            words[1] += PHYSICAL(scene->texels);
-        } else if (number == TEXTURE_RECTANGLE) {
+            words[1] = kiln_rdp_address(screen);
+        } else if (number == KILN_RDP_SET_TEXTURE_IMAGE) {
+            words[1] += kiln_rdp_address(scene->texels);
+        } else if (number == KILN_RDP_TEXTURE_RECTANGLE) {
             words += 2;
         }
     }
     console_flush(scene->commands, scene->word_count * sizeof *end);
-    DP_START = PHYSICAL(scene->commands);
-    DP_END = PHYSICAL(end);
+    DP_START = kiln_rdp_address(scene->commands);
+    DP_END = kiln_rdp_address(end);
     while ((MI_INTERRUPT & MI_INTERRUPT_DP) == 0) {
     }
     MI_MODE = MI_CLEAR_DP;
