@@ -84,7 +84,6 @@ static const char *keep_format_name(arena_t *arena, const char *text, void *fiel
 #define TEXTURE(name) FIELD(conversion.texture.name)
 #define RANGE(least, most) .minimum = (least), .maximum = (most)
 
-static const char *const dithers[] = {"none", "ordered", "diffuse", NULL};
 static const char *const efforts[] = {"default", "fast", "best", NULL};
 static const char *const grids[] = {"tiled", "ldtk", NULL};
 static const char *const previews[] = {"texels", "levels", "filtered", NULL};
@@ -122,6 +121,9 @@ static const option_t options[] = {
      TEXTURE(sizing.budget), .parse = option_parse_size},
     {NULL, "--palettes", "N|each", "fit up to N palettes and give each tile the best (default 1)",
      OPTION_CUSTOM, TEXTURE(palettes), .parse = parse_palettes},
+    {NULL, "--colours", "N",
+     "put at most N colours in each palette (default: all that the format holds)", OPTION_INTEGER,
+     TEXTURE(most_colours), RANGE(2, PALETTE_MAX_ENTRIES)},
     {NULL, "--palette", "FILE", "use this palette: a picture, a GIMP .gpl or a JASC .pal",
      OPTION_PATH, FIELD(conversion.palette_path)},
     {NULL, "--shared-palette", NULL, "with -o DIR/, give all the textures the same palettes",
@@ -129,8 +131,8 @@ static const option_t options[] = {
     {NULL, "--palette-format", NULL,
      "a GX palette's entries (default rgb565, or rgb5a3 if the picture has alpha)", OPTION_CHOICE,
      FIELD(palette_format), .minimum = 1, .choices = palette_format_names},
-    {NULL, "--dither", NULL, "trade bands for grain (default none)", OPTION_CHOICE, TEXTURE(dither),
-     .choices = dithers},
+    {NULL, "--dither", NULL, "trade bands for grain; joint looks best (default none)",
+     OPTION_CHOICE, TEXTURE(dither), .choices = dither_names},
     {NULL, "--dither-strength", "PERCENT", "how much of the error to dither (default 100)",
      OPTION_INTEGER, TEXTURE(dither_strength), RANGE(1, DITHER_FULL_STRENGTH)},
     {NULL, "--shrink", "0..100",

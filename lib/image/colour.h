@@ -57,6 +57,14 @@ static inline uint8_t colour_widen(uint32_t level, uint32_t bits) {
     return (uint8_t)((level * repeat[bits]) >> 8);
 }
 
+/* The shown values of that many bits on either side of `value`; both are `value` if it is one. */
+static inline void colour_bracket(uint8_t value, uint32_t bits, uint8_t levels[2]) {
+    uint32_t level = (uint32_t)value >> (8 - bits);
+    level -= colour_widen(level, bits) > value;
+    levels[0] = colour_widen(level, bits);
+    levels[1] = levels[0] == value ? value : colour_widen(level + 1, bits);
+}
+
 /* A colour as one number, for hashing and comparing. */
 static inline uint32_t colour_key(rgba_t colour) {
     return colour.r | (uint32_t)colour.g << 8 | (uint32_t)colour.b << 16 | (uint32_t)colour.a << 24;

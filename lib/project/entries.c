@@ -52,7 +52,6 @@ static void add_option(project_t *project, conversion_task_t *task, const json_t
 }
 
 static void add_texture_settings(project_t *project, conversion_task_t *task) {
-    static const char *const dithers[] = {"none", "ordered", "diffuse"};
     const file_settings_t *settings = &task->source->settings;
     const uint32_t platform = target_info(project->options.target)->platform;
     const char *format =
@@ -63,7 +62,7 @@ static void add_texture_settings(project_t *project, conversion_task_t *task) {
         add_argument(project, task, "format", format);
     }
     if (settings->dither != DITHER_NONE) {
-        add_argument(project, task, "dither", dithers[settings->dither]);
+        add_argument(project, task, "dither", dither_names[settings->dither]);
     }
 }
 

@@ -60,8 +60,7 @@ void rule_read_compress(job_t *job, const json_t *value, void *field) {
 }
 
 static void read_dither(job_t *job, const json_t *value, void *field) {
-    static const char *const names[] = {"none", "ordered", "diffuse", NULL};
-    *(dither_method_t *)field = (dither_method_t)rule_read_choice(job, value, names);
+    *(dither_method_t *)field = (dither_method_t)rule_read_choice(job, value, dither_names);
 }
 
 static void read_bool(job_t *job, const json_t *value, void *field) {

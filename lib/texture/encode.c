@@ -40,6 +40,28 @@ bool texture_check_size(job_t *job, const char *path, extent_t tile,
     return tmem_check_tile(job, IN_FILE(path), format, tile.width, tile.height);
 }
 
+const texel_format_t *texture_format_for_colours(uint32_t platform, uint32_t colours) {
+    const texel_format_t *chosen = NULL;
+    /* A platform's largest comes first. */
+    for (size_t i = 0; format_at(i) != NULL; i++) {
+        const texel_format_t *format = format_at(i);
+        if (KILN_FORMAT_PLATFORM(format->id) == platform && format_is_indexed(format) &&
+            (chosen == NULL || format_entries(format) >= colours)) {
+            chosen = format;
+        }
+    }
+    return chosen;
+}
+
+dither_options_t texture_dither(const texture_options_t *options, colour_grid_t grid) {
+    return (dither_options_t){
+        .grid = grid,
+        .alpha_threshold = (uint8_t)options->sheet.alpha_threshold,
+        .method = options->dither,
+        .strength = options->dither_strength != 0 ? options->dither_strength : DITHER_FULL_STRENGTH,
+    };
+}
+
 /* The format that holds the colours: the texels' own, or the palette's. */
 static const texel_format_t *colour_format(const texture_options_t *options) {
     return format_is_indexed(options->format) ? options->palette_format : options->format;
@@ -81,6 +103,7 @@ typedef struct work {
     const sheet_t *sheet;
     const texture_t *texture;
     const palette_plan_t *palettes;
+    size_t first_tile; /* among those of all the sheets */
     encoding_t common;
     uint8_t visible_from; /* 0 for no bleeding */
     size_t batch_count;
@@ -98,6 +121,8 @@ static void encode_level(job_t *job, const work_t *work, size_t tile, uint32_t l
     }
     if (work->palettes->keeps_indices && level == 0) {
         encoding.kept_indices = work->sheet->indices[tile];
+    } else if (work->palettes->indices != NULL && level == 0) {
+        encoding.kept_indices = work->palettes->indices[work->first_tile + tile];
     } else if (work->palettes->count != 0) {
         const planned_palette_t *palette = &work->palettes->palettes[texture->tiles[tile].palette];
         encoding.palette = level == 0 ? palette->map : palette->mipmap_map;
@@ -123,17 +148,13 @@ static void encode_batch(job_t *part, size_t batch, void *context) {
 }
 
 static bool encode_texels(job_t *job, const sheet_t *sheet, const texture_options_t *options,
-                          const palette_plan_t *palettes, texture_t *texture) {
-    const dither_options_t dither = {
-        .grid = colour_format(options)->grid,
-        .alpha_threshold = (uint8_t)options->sheet.alpha_threshold,
-        .method = options->dither,
-        .strength = options->dither_strength != 0 ? options->dither_strength : DITHER_FULL_STRENGTH,
-    };
+                          const palette_plan_t *palettes, size_t first_tile, texture_t *texture) {
+    const dither_options_t dither = texture_dither(options, colour_format(options)->grid);
     work_t work = {
         .sheet = sheet,
         .texture = texture,
         .palettes = palettes,
+        .first_tile = first_tile,
         .common = {.format = options->format, .dither = dither, .effort = options->effort},
         .batch_count = sheet_batch_count(sheet),
         .texels = arena_alloc(&job->arena, texture->tile_count, texture->tile_bytes),
@@ -198,7 +219,9 @@ bool texture_encode(job_t *job, sheet_t *sheets, size_t sheet_count,
     if (settled.palette_format == NULL) {
         settled.palette_format = format_for_palette(options->platform, has_alpha);
     }
-    if (settled.format == NULL) {
+    if (settled.format == NULL && settled.most_colours != 0) {
+        settled.format = texture_format_for_colours(settled.platform, settled.most_colours);
+    } else if (settled.format == NULL) {
         settled.format = choose_format(job, sheets, sheet_count, options, has_alpha);
     }
     for (size_t i = 0; i < sheet_count; i++) {
@@ -213,7 +236,7 @@ bool texture_encode(job_t *job, sheet_t *sheets, size_t sheet_count,
     }
     for (size_t i = 0, first_tile = 0; i < sheet_count; first_tile += sheets[i++].tile_count) {
         attach_palettes(&job->arena, &sheets[i], &palettes, first_tile, &textures[i]);
-        if (!encode_texels(job, &sheets[i], &settled, &palettes, &textures[i])) {
+        if (!encode_texels(job, &sheets[i], &settled, &palettes, first_tile, &textures[i])) {
             return false;
         }
         if (settled.shrink.amount != 0) {

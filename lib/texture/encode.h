@@ -43,6 +43,7 @@ typedef struct texture_options {
 
     const texel_format_t *palette_format;
     uint32_t palettes;       /* the most to fit, or PALETTES_EACH; 0 is 1 */
+    uint32_t most_colours;   /* in each, from 2 to what the format holds; 0 is all of those */
     palette_t fixed_palette; /* to use in place of fitting one; any colours, in order */
     const char *fixed_palette_path;
 
@@ -57,6 +58,12 @@ typedef struct texture_options {
     sizing_t sizing;
     planes_kind_t planes; /* in place of `format` */
 } texture_options_t;
+
+/* The smallest indexed format with that many entries, or failing that the largest. */
+const texel_format_t *texture_format_for_colours(uint32_t platform, uint32_t colours);
+
+/* How the options dither onto that grid. */
+dither_options_t texture_dither(const texture_options_t *options, colour_grid_t grid);
 
 /* An error if the console cannot take tiles of this size: in the format, or with none yet, in any.
  * texture_encode() checks this too, but by then the pictures have been read. */

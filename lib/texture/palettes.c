@@ -5,6 +5,7 @@
 
 #include "base/endian.h"
 #include "texture/bleed.h"
+#include "texture/palette_dither.h"
 
 enum {
     BANK_ENTRIES = 16,
@@ -168,10 +169,14 @@ static bool find_palettes(const planner_t *planner, palette_set_t *set, palette_
     const uint32_t most = planner->options->palettes != 0 ? planner->options->palettes : 1;
     const quantise_options_t fitting =
         most == PALETTES_EACH ? trimmed(planner->fitting, planner->tiles) : planner->fitting;
-    *set =
-        quantise_tiles(planner->job, planner->tiles, planner->tile_count,
-                       most < planner->tile_count ? most : (uint32_t)planner->tile_count, &fitting);
-    return true;
+    const dither_options_t dither = texture_dither(planner->options, fitting.grid);
+    const size_t count = planner->tile_count;
+    *set = quantise_tiles(
+        planner->job,
+        palette_dither_pictures(&planner->job->arena, planner->tiles, count, &dither, &fitting),
+        count, most < count ? most : (uint32_t)count, &fitting);
+    plan->indices = palette_dither_adapt(planner->job, planner->tiles, count, &dither, set);
+    return !planner->job->out_of_memory;
 }
 
 static const user_t **list_users(const planner_t *planner, const palette_set_t *set) {
@@ -304,7 +309,7 @@ static void store_palettes(const planner_t *planner, palette_plan_t *plan) {
     const size_t entry_bytes = format_bits(plan->format) / 8;
     const size_t entries = planner->options->format->id == KILN_GX_CI14
                                ? round_up(plan->most_colours, BANK_ENTRIES)
-                               : planner->fitting.entries;
+                               : format_entries(planner->options->format);
     plan->bytes_each = (uint32_t)(entries * entry_bytes);
     uint8_t *bytes = arena_alloc(&planner->job->arena, plan->count, plan->bytes_each);
     for (size_t i = 0; i < plan->count; i++) {
@@ -319,12 +324,16 @@ static void store_palettes(const planner_t *planner, palette_plan_t *plan) {
 
 bool palettes_plan(job_t *job, const sheet_t *sheets, size_t sheet_count,
                    const texture_options_t *options, palette_plan_t *plan) {
+    const uint32_t entries = format_entries(options->format);
     planner_t planner = {
         .job = job,
         .sheets = sheets,
         .sheet_count = sheet_count,
         .options = options,
-        .fitting = {options->palette_format->grid, format_entries(options->format),
+        .fitting = {options->palette_format->grid,
+                    options->most_colours != 0 && options->most_colours < entries
+                        ? options->most_colours
+                        : entries,
                     (uint8_t)options->sheet.alpha_threshold, options->effort},
     };
     planner.tiles = sheets_tiles(&job->arena, sheets, sheet_count, &planner.tile_count);

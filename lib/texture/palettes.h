@@ -18,6 +18,8 @@ typedef struct palette_plan {
     planned_palette_t *palettes;
     const uint32_t *choices; /* for each tile of each sheet in turn */
     bool is_fixed, keeps_indices;
+    const uint8_t *const
+        *indices; /* of those tiles, if they were fitted with the palettes; or NULL */
 
     /* As they are stored. */
     const texel_format_t *format;

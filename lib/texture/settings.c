@@ -111,6 +111,9 @@ static bool check_palettes(job_t *job, const char *output, const conversion_t *c
     const char *indexed = "needs a format with a palette, such as -f ci4 or -f ci8";
     const misuse_t misuses[] = {
         {direct && several, "--palettes", indexed},
+        {direct && options->most_colours != 0, "--colours", indexed},
+        {fixed && options->most_colours != 0, "--colours",
+         "caps a palette that is fitted, so it cannot go with --palette"},
         {direct && fixed, "--palette", indexed},
         {direct && shared, "--shared-palette", indexed},
         {direct && options->palette_format != NULL, "--palette-format", indexed},
@@ -122,7 +125,11 @@ static bool check_palettes(job_t *job, const char *output, const conversion_t *c
         {shared && !output_is_folder(output), "--shared-palette",
          "needs -o DIR/; the pictures of one texture share its palettes anyway"},
     };
-    return refuse(job, misuses, COUNT_OF(misuses));
+    return refuse(job, misuses, COUNT_OF(misuses)) &&
+           (options->most_colours == 0 ||
+            options->most_colours <= format_entries(options->format) ||
+            job_usage_error(job, "--colours %u is more than the %u of %s", options->most_colours,
+                            format_entries(options->format), options->format->name));
 }
 
 static bool check_texels(job_t *job, const texture_options_t *options) {
@@ -151,7 +158,7 @@ static bool check_texels(job_t *job, const texture_options_t *options) {
              !shrink_suits(options->format, false),
          "--shrink", "needs a format of at most 16 bits a texel"},
         {options->dither == DITHER_NONE && options->dither_strength != 0, "--dither-strength",
-         "needs --dither ordered or --dither diffuse"},
+         "needs --dither ordered, diffuse or joint"},
     };
     return refuse(job, misuses, COUNT_OF(misuses));
 }
@@ -220,6 +227,9 @@ bool texture_settings_resolve(job_t *job, const texture_settings_t *settings, ta
     if (!find_format(job, settings, target, options) ||
         !find_container(job, settings, output, conversion)) {
         return false;
+    }
+    if (options->most_colours != 0 && options->format == NULL && options->planes == PLANES_NONE) {
+        options->format = texture_format_for_colours(options->platform, options->most_colours);
     }
     share_sampling(conversion);
     return check_container(job, conversion) && check_palettes(job, output, conversion) &&

@@ -2,12 +2,16 @@
 
 #include <string.h>
 
+#include "image/quantise/activity.h"
 #include "image/quantise/palette_map.h"
 
 enum {
     BAYER_LEVELS = 16,
+    SPECK_HUE = 48, /* levels, from which a lone texel stands out */
     ERROR_UNIT = 16 /* diffused error is kept in sixteenths of a level */
 };
+
+const char *const dither_names[] = {"none", "ordered", "diffuse", "joint", NULL};
 
 /* One tile on its way to a palette, or to the grid itself if `map` is NULL. */
 typedef struct canvas {
@@ -20,6 +24,10 @@ typedef struct canvas {
 
 static uint8_t clamp_level(int32_t value) {
     return (uint8_t)(value < 0 ? 0 : value > 255 ? 255 : value);
+}
+
+static int32_t within(int32_t value, int32_t most) {
+    return value < -most ? -most : value > most ? most : value;
 }
 
 /* Whether the texel at x, y takes the second of two colours, when what is wanted lies
@@ -37,18 +45,12 @@ static bool takes_second(const dither_options_t *options, uint32_t x, uint32_t y
 
 static uint8_t order_channel(const dither_options_t *options, uint32_t x, uint32_t y, uint8_t value,
                              uint32_t bits) {
-    uint32_t level = (uint32_t)value >> (8 - bits);
-    level -= colour_widen(level, bits) > value;
-    const uint8_t lower = colour_widen(level, bits);
-    if (lower == value) {
-        return value;
-    }
-    const uint8_t upper = colour_widen(level + 1, bits);
-    return takes_second(options, x, y, value - lower, upper - lower) ? upper : lower;
+    uint8_t levels[2];
+    colour_bracket(value, bits, levels);
+    return levels[takes_second(options, x, y, value - levels[0], levels[1] - levels[0])];
 }
 
-/* The colour that a grid's levels stand for: on a grey grid, the intensity. */
-static rgba_t grid_target(const dither_options_t *options, rgba_t texel) {
+rgba_t dither_target(const dither_options_t *options, rgba_t texel) {
     if (colour_grid_info(options->grid)->alpha_is_grey) {
         const uint8_t grey = colour_snap(GRID_I8, texel, 0).r;
         return (rgba_t){grey, grey, grey, 255};
@@ -59,7 +61,7 @@ static rgba_t grid_target(const dither_options_t *options, rgba_t texel) {
 static rgba_t order_on_grid(const dither_options_t *options, uint32_t x, uint32_t y, rgba_t texel) {
     const colour_grid_info_t *info = colour_grid_info(options->grid);
     const rgba_t nearest = colour_snap(options->grid, texel, options->alpha_threshold);
-    const rgba_t target = grid_target(options, texel);
+    const rgba_t target = dither_target(options, texel);
     if (target.a == 0 ||
         (nearest.r == target.r && nearest.g == target.g && nearest.b == target.b)) {
         return nearest;
@@ -119,8 +121,15 @@ static void order(const canvas_t *canvas) {
     }
 }
 
-/* Writes the output nearest to `wanted` that has the alpha of the output for `target`, and returns
- * it. */
+/* The squared distance of two colours, without their difference in brightness. */
+static int32_t hue_distance(rgba_t a, rgba_t b) {
+    const int32_t red = a.r - b.r, green = a.g - b.g, blue = a.b - b.b;
+    return red * red + green * green + blue * blue -
+           (red + green + blue) * (red + green + blue) / 3;
+}
+
+/* Writes the output nearest to `wanted` that has the alpha of the output for `target`, and no much
+ * stranger hue, and returns it. */
 static rgba_t put(const canvas_t *canvas, size_t at, rgba_t target, rgba_t wanted) {
     const palette_map_t *map = canvas->map;
     if (!map) {
@@ -128,24 +137,46 @@ static rgba_t put(const canvas_t *canvas, size_t at, rgba_t target, rgba_t wante
                    colour_snap(canvas->options->grid, wanted, canvas->options->alpha_threshold);
     }
     uint16_t index = palette_map_find(map, wanted);
-    if (target.a != 255) {
+    const rgba_t chosen = map->palette.colours[index];
+    const int32_t hue_error = hue_distance(chosen, target);
+    if (target.a != 255 || hue_error > SPECK_HUE * SPECK_HUE) {
         const uint16_t plain = palette_map_find(map, target);
-        index = map->palette.colours[index].a == map->palette.colours[plain].a ? index : plain;
+        const rgba_t nearest = map->palette.colours[plain];
+        const bool is_speck = hue_error > hue_distance(nearest, target) + SPECK_HUE * SPECK_HUE;
+        index = chosen.a == nearest.a && !is_speck ? index : plain;
     }
     canvas->indices[at] = index;
     return map->palette.colours[index];
 }
 
-/* Outputs one texel, given the error carried to it. Leaves in `error` what it passes on. */
-static void diffuse_texel(const canvas_t *canvas, size_t at, int32_t error[3]) {
-    /* Error that a palette cannot make up for would otherwise pile up and smear far. */
+/* Cuts a texel's error down to what is passed on. Detail hides bands, so a busy area needs less.
+ * And a hue that the palette cannot make would pile up and smear, so only a little of it goes on
+ * whole. */
+static void damp(const canvas_t *canvas, int32_t activity, int32_t error[3]) {
     enum {
-        MOST_ERROR = 48 * ERROR_UNIT
+        SMALL_ERROR = 4 * ERROR_UNIT,
+        MOST_ERROR = 48 * ERROR_UNIT,
+        HUE_PER_CENT = 60,
+        BUSY_PER_CENT = 60,
+        HALF_BUSY = ACTIVITY_UNIT / 2
     };
+    const int32_t per_cent =
+        BUSY_PER_CENT + (100 - BUSY_PER_CENT) * HALF_BUSY / (HALF_BUSY + activity);
+    const int32_t light = (error[0] + error[1] + error[2]) / 3;
+    for (int channel = 0; channel < 3; channel++) {
+        const int32_t excess = error[channel] - light - within(error[channel] - light, SMALL_ERROR);
+        const int32_t kept = (error[channel] - excess) * per_cent + excess * HUE_PER_CENT;
+        error[channel] = within(
+            kept * (int32_t)canvas->options->strength / (100 * DITHER_FULL_STRENGTH), MOST_ERROR);
+    }
+}
+
+/* Outputs one texel, given the error carried to it. Leaves in `error` what it passes on. */
+static void diffuse_texel(const canvas_t *canvas, size_t at, int32_t activity, int32_t error[3]) {
     const dither_options_t *options = canvas->options;
     const rgba_t texel = canvas->tile->pixels[at];
-    const rgba_t target =
-        canvas->map ? palette_map_target(canvas->map, texel, options) : grid_target(options, texel);
+    const rgba_t target = canvas->map ? palette_map_target(canvas->map, texel, options)
+                                      : dither_target(options, texel);
     if (target.a == 0) {
         (void)put(canvas, at, target, canvas->map ? target : texel);
         memset(error, 0, 3 * sizeof *error);
@@ -163,16 +194,16 @@ static void diffuse_texel(const canvas_t *canvas, size_t at, int32_t error[3]) {
         put(canvas, at, target, (rgba_t){wanted[0], wanted[1], wanted[2], target.a});
     const uint8_t got[3] = {shown.r, shown.g, shown.b};
     for (int channel = 0; channel < 3; channel++) {
-        const int32_t miss = (fine[channel] - got[channel] * ERROR_UNIT) *
-                             (int32_t)options->strength / DITHER_FULL_STRENGTH;
-        error[channel] = miss < -MOST_ERROR ? -MOST_ERROR : miss > MOST_ERROR ? MOST_ERROR : miss;
+        error[channel] = fine[channel] - got[channel] * ERROR_UNIT;
     }
+    damp(canvas, activity, error);
 }
 
 /* Floyd and Steinberg's weights, along rows that alternate in direction. */
 static void diffuse(arena_t *scratch, const canvas_t *canvas) {
     const image_t *tile = canvas->tile;
     const size_t row_size = 3 * ((size_t)tile->width + 2);
+    const uint16_t *activity = image_activity(scratch, tile);
     int32_t *rows = ARENA_NEW(scratch, int32_t, 2 * row_size);
     for (uint32_t y = 0; y < tile->height; y++) {
         const bool backwards = y % 2;
@@ -184,7 +215,8 @@ static void diffuse(arena_t *scratch, const canvas_t *canvas) {
             const size_t x = backwards ? tile->width - 1 - step : step;
             int32_t *here = row + 3 * (x + 1);
             int32_t *below = next_row + 3 * (x + 1);
-            diffuse_texel(canvas, (size_t)y * tile->width + x, here);
+            diffuse_texel(canvas, (size_t)y * tile->width + x,
+                          activity[(size_t)y * tile->width + x], here);
             for (int channel = 0; channel < 3; channel++) {
                 const int32_t error = here[channel];
                 const int32_t behind = error * 3 / 16;

@@ -12,8 +12,12 @@
 typedef enum dither_method {
     DITHER_NONE,
     DITHER_ORDERED,
-    DITHER_DIFFUSE
+    DITHER_DIFFUSE,
+    DITHER_JOINT /* see joint.h; the functions here give the diffusion that it starts from */
 } dither_method_t;
+
+/* Of each method in turn, and then NULL. */
+extern const char *const dither_names[];
 
 enum {
     DITHER_FULL_STRENGTH = 100
@@ -34,6 +38,9 @@ typedef struct palette_map palette_map_t;
  * rest any visible one. Where it has none of that kind they take the nearest there is, so the
  * caller should warn of a fixed palette that lacks a transparent entry. */
 const palette_map_t *palette_map_create(arena_t *arena, const palette_t *palette, bool simd);
+
+/* The colour that a grid's levels stand for: on a grey grid, the intensity. */
+rgba_t dither_target(const dither_options_t *options, rgba_t texel);
 
 /* Writes an index for each texel of `tile`. */
 void dither_to_palette(arena_t *scratch, const image_t *tile, const palette_map_t *map,

@@ -1,6 +1,7 @@
 /* Formats whose texels hold their own colour. */
 #include <string.h>
 
+#include "image/quantise/joint.h"
 #include "kiln_gx_frame.h"
 #include "texture/encoders/cmpr.h"
 #include "texture/encoders/encoder.h"
@@ -9,7 +10,11 @@ void encode_direct(job_t *job, const encoding_t *encoding, uint8_t *out) {
     const size_t count = image_area(&encoding->image);
     rgba_t *shown = ARENA_NEW(&job->arena, rgba_t, count);
     uint16_t *values = ARENA_NEW(&job->arena, uint16_t, count);
-    dither_to_grid(&job->arena, &encoding->image, &encoding->dither, shown);
+    if (encoding->dither.method == DITHER_JOINT) {
+        joint_to_grid(job, &encoding->image, &encoding->dither, shown);
+    } else {
+        dither_to_grid(&job->arena, &encoding->image, &encoding->dither, shown);
+    }
     for (size_t i = 0; i < count; i++) {
         values[i] = (uint16_t)format_pack(encoding->format, shown[i]);
     }

@@ -1,4 +1,5 @@
 /* Formats whose texels are places in a palette. */
+#include "image/quantise/joint.h"
 #include "texture/encoders/encoder.h"
 
 void encode_indexed(job_t *job, const encoding_t *encoding, uint8_t *out) {
@@ -8,6 +9,8 @@ void encode_indexed(job_t *job, const encoding_t *encoding, uint8_t *out) {
         for (size_t i = 0; i < count; i++) {
             indices[i] = encoding->kept_indices[i];
         }
+    } else if (encoding->dither.method == DITHER_JOINT) {
+        joint_to_palette(job, &encoding->image, encoding->palette, &encoding->dither, indices);
     } else {
         dither_to_palette(&job->arena, &encoding->image, encoding->palette, &encoding->dither,
                           indices);
