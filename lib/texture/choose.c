@@ -223,6 +223,10 @@ const texel_format_t *choose_format(job_t *job, const sheet_t *sheets, size_t sh
     const survey_t survey = survey_of(job, sheets, sheet_count, options, has_alpha);
     const texel_format_t *best = format_named(options->platform, "ci8");
     const char *reason = "a palette was asked for, and it has too many colours for ci4";
+    if (!tile_fits(&survey, best)) {
+        best = format_named(options->platform, "ci4");
+        reason = "a palette was asked for, and a tile would not fit TMEM in ci8";
+    }
     uint64_t least = UINT64_MAX;
     /* From the end, where the small formats are, so that fewer need to be tried. */
     size_t count = 0;
@@ -231,7 +235,9 @@ const texel_format_t *choose_format(job_t *job, const sheet_t *sheets, size_t sh
     }
     while (count-- > 0) {
         const texel_format_t *format = format_at(count);
-        if (!is_candidate(&survey, format) || cost_of(&survey, format) >= least) {
+        if (!is_candidate(&survey, format) ||
+            (survey.needs_palette && !tile_fits(&survey, format)) ||
+            cost_of(&survey, format) >= least) {
             continue;
         }
         const char *why = reason_for(&survey, format);

@@ -82,7 +82,9 @@ void losses_warn(job_t *job, const sheet_t *sheet, const texture_t *texture) {
     if (texture->format->id == KILN_GX_CI14 && texture->palette_colours > LIBOGC_MOST_ENTRIES) {
         job_warning(job, WARNING_LONG_PALETTE, IN_FILE(sheet->path),
                     "its palette has %u entries, and libogc loads at most %d, so it would draw "
-                    "wrongly; %s takes the same bits a texel and needs no palette",
-                    texture->palette_colours, LIBOGC_MOST_ENTRIES, texture->palette_format->name);
+                    "wrongly; give --colours %d, or use %s, which takes the same bits a texel and "
+                    "needs no palette",
+                    texture->palette_colours, LIBOGC_MOST_ENTRIES, LIBOGC_MOST_ENTRIES,
+                    texture->palette_format->name);
     }
 }

@@ -80,6 +80,12 @@ class Grids(TextureTest):
         self.picture(pixels)
         self.assertSame(self.shown("-t pc --tile 4x4 --pad"), np.pad(pixels, ((0, 3), (0, 1), (0, 0)), "edge"))
 
+    def test_a_title_screen_takes_sixteen_palettes(self):
+        self.picture(noise(320, 240))
+        self.convert("-t n64 --tile 64x64 --palettes 16 --pad --effort fast -o out.tex")
+        dump = self.dump("out.tex")
+        self.assertEqual((dump["format"], len(dump["tiles"]), len(dump["palettes"])), ("ci4", 20, 16))
+
     def test_part_tiles_keep_their_indices(self):
         self.indexed([[2, 0, 1]], [RED, GREEN, BLUE])
         self.convert("-t pc -f ci8 --tile 2x1 --pad -o out.bin")
