@@ -77,7 +77,7 @@ static conversion_task_t plan(project_t *project, const source_t *source) {
         is_terrain ? "terrain" : json_text(job, json_member(task.options, "container"), "tex");
     const char *stem = source->settings.name != NULL
                            ? source->settings.name
-                           : names_without_extensions(&job->arena, source->name);
+                           : path_without_extensions(&job->arena, source->name);
     add_argument(project, &task, "target", target_info(project->options.target)->name);
     add_argument(project, &task, "output", text_format(&job->arena, "%s.%s", stem, extension));
     if (is_terrain) {

@@ -3,7 +3,6 @@
 #define PROJECT_NAMES_H
 
 #include "base/map.h"
-#include "base/path.h"
 #include "base/text.h"
 
 /* Replaces each path by its last part, or by as many of its last parts as tell it from the rest.
@@ -16,8 +15,6 @@ const char *names_constant(arena_t *arena, const char *prefix, const char *name)
 
 /* `name`, or if it is taken, `name` with `joint` and the first free number from 2. */
 const char *names_unique(arena_t *arena, map_t *taken, const char *name, const char *joint);
-
-#define names_without_extensions path_without_extensions
 
 /* As strcmp(), but "level2" comes before "level10". */
 int names_compare(const char *a, const char *b);
