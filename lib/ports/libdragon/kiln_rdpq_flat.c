@@ -72,16 +72,13 @@ kiln_status kiln_rdpq_draw_flat(kiln_rdpq *port, const surface_t *screen,
     const bool may_copy = surface_get_format(screen) == FMT_RGBA16 &&
                           screen->width >= list->width && !port->is_scissored;
 
-    /* In fill and copy mode rdpq narrows the scissor, so it must be in neither. Popping then sends
-     * the game's mode again, which rdpq does not know was replaced. */
-    rdpq_mode_push();
-    rdpq_set_mode_standard();
     take_half(port);
     const kiln_status status = kiln_rdp_encode_flat(&port->buffer, list, may_copy);
     if (port->buffer.next != port->halves[port->half]) {
         send_half(port);
     }
+    /* rdpq does not know that its mode was replaced. This makes it send that again. */
+    rdpq_mode_push();
     rdpq_mode_pop();
-    rspq_flush();
     return status;
 }

@@ -9,11 +9,10 @@
 #define COMMANDS_A_BAND 12
 #define LEFT_EDGE_IS_MAJOR 0x800000U
 
-/* The RDP's edges and texel coordinates overflow not far past these. */
-#define FARTHEST_EDGE 1000.0F
+/* The RDP's texel coordinates overflow not far past this. */
 #define MOST_TEXELS 1000.0F
 
-/* Settles a centre that lies exactly between two texels as the software renderer does. */
+/* A centre that lies exactly between two texels takes the one to its right, or else below. */
 #define NUDGE (1.0F / 2048)
 
 typedef struct point {
@@ -82,10 +81,26 @@ static void put_band(kiln_rdp_buffer *buffer, const outline *shape, uint32_t top
     put_pair(at + 9, s->down, t->down);
 }
 
-static bool stays_near(edge side, uint32_t rows) {
-    const float last = side.x + side.step * (float)rows;
-    return held(side.x, -FARTHEST_EDGE, FARTHEST_EDGE) == side.x &&
-           held(last, -FARTHEST_EDGE, FARTHEST_EDGE) == last;
+/* -1 left of the screen, 0 on it, and 1 right of it. */
+static int32_t zone_of(const outline *shape, edge side, uint32_t rows_down) {
+    const float x = side.x + side.step * (float)rows_down;
+    return (x > shape->width) - (x < 0);
+}
+
+/* For how many of so many rows an edge stays in its first zone. */
+static uint32_t rows_in_zone(const outline *shape, edge side, uint32_t rows) {
+    const int32_t zone = zone_of(shape, side, 0);
+    uint32_t inside = zone_of(shape, side, rows - 1) == zone ? rows : 1;
+    while (inside < rows && zone_of(shape, side, inside) == zone) {
+        inside++;
+    }
+    return inside;
+}
+
+/* An edge that is off the screen follows its side instead, so that no number overflows. */
+static edge on_screen(const outline *shape, edge side, uint32_t rows) {
+    const bool slants = rows > 1 && zone_of(shape, side, 0) == 0;
+    return (edge){held(side.x, 0, shape->width), slants ? side.step : 0};
 }
 
 static void draw_band(kiln_rdp_buffer *buffer, const outline *shape, uint32_t top,
@@ -103,23 +118,26 @@ static void draw_band(kiln_rdp_buffer *buffer, const outline *shape, uint32_t to
     if (found < 2) {
         return;
     }
-    const uint32_t rows = bottom - top;
-    const float middle = (float)(rows - 1) / 2;
+    const float middle = (float)(bottom - top - 1) / 2;
     const bool is_first_left =
         sides[0].x + sides[0].step * middle <= sides[1].x + sides[1].step * middle;
-    const edge left = sides[!is_first_left];
-    const edge right = sides[is_first_left];
-    if (rows > 1 && stays_near(left, rows) && stays_near(right, rows)) {
-        put_band(buffer, shape, top, bottom, left, right);
-        return;
-    }
-    for (uint32_t row = 0; row < rows; row++) {
-        const edge from = {held(left.x + left.step * (float)row, 0, shape->width), 0};
-        const edge to = {held(right.x + right.step * (float)row, 0, shape->width), 0};
-        if (from.x < to.x) {
-            put_band(buffer, shape, top + row, top + row + 1, from, to);
+    edge left = sides[!is_first_left];
+    edge right = sides[is_first_left];
+    while (top < bottom) {
+        const uint32_t rows = rows_in_zone(shape, right, rows_in_zone(shape, left, bottom - top));
+        if (left.x <= shape->width && right.x >= 0) {
+            put_band(buffer, shape, top, top + rows, on_screen(shape, left, rows),
+                     on_screen(shape, right, rows));
         }
+        left.x += left.step * (float)rows;
+        right.x += right.step * (float)rows;
+        top += rows;
     }
+}
+
+static slope slope_from(uint16_t texel, float across, float down) {
+    const bool rises = across != 0 ? across > 0 : down > 0;
+    return (slope){(float)texel + (rises ? NUDGE : -NUDGE), across, down};
 }
 
 /* False if the patch has no area. */
@@ -137,8 +155,8 @@ static bool find_outline(outline *shape, const kiln_patch *patch) {
     }
     const float s = (float)patch->width / area;
     const float t = (float)patch->height / area;
-    shape->s = (slope){(float)patch->u + NUDGE, side.y * s, -side.x * s};
-    shape->t = (slope){(float)patch->v + NUDGE, -top.y * t, top.x * t};
+    shape->s = slope_from(patch->u, side.y * s, -side.x * s);
+    shape->t = slope_from(patch->v, -top.y * t, top.x * t);
     return true;
 }
 

@@ -357,8 +357,6 @@ kiln_status kiln_t3d_draw_stage(kiln_t3d *port, const kiln_stage *stage) {
     if (port->viewport == NULL) {
         return KILN_NO_ROOM;
     }
-    kiln_status status = draw_quads(port, stage);
-    status = first_fault(status, draw_billboards(port, stage));
-    rspq_flush();
-    return status;
+    const kiln_status status = draw_quads(port, stage);
+    return first_fault(status, draw_billboards(port, stage));
 }
