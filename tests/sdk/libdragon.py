@@ -11,6 +11,7 @@ choice, and by "@finished" it ends the run.
 To look at a ROM: `libdragon.py GAME.z64 REFRESH...` prints its log and writes REFRESH.png.
 """
 import os
+import re
 import shutil
 import struct
 import sys
@@ -74,6 +75,18 @@ def read_frame(path):
     return (pixels << 3 | pixels >> 2).astype(np.uint8)
 
 
+def suited_to_mame(rom):
+    """Makes up for two things that MAME does otherwise than the hardware."""
+    # dfs_init() reads three bytes and checks that a fourth stays 0xFF. MAME brings four.
+    rom = rom[:3] + b"\xFF" + rom[4:]
+
+    # The RDP ignores the top byte of a buffer's end, so rdpq_exec() leaves a command's number there. MAME does not.
+    # In the RSP's code, two shifts that clear it take the room of one of the validator's two waits.
+    code = bytes.fromhex
+    found = re.escape(code("11400007 40884800")) + b"(....)" + re.escape(code("240A0080 24080410 40882000")) + rb"\1" + re.escape(code("240A0080"))
+    return re.sub(found, lambda call: code("11400005 40884800 24080410 40882000") + call[1] + code("240A0080 00042200 00042202"), rom, flags=re.S)
+
+
 def lua_set(keys):
     return "{" + ", ".join(f"[{key!r}] = true" for key in keys) + "}"
 
@@ -89,10 +102,7 @@ def play(rom, screens=(), buttons=None, seconds=120):
         held = ", ".join(f"[{refresh}] = {lua_set(map(BUTTONS.__getitem__, names))}" for refresh, names in (buttons or {}).items())
         plan = f"return {{screens = {lua_set(screens)}, last_screen = {max(screens, default=0)}, buttons = {{{held}}}}}"
         (folder / "plan.lua").write_text(plan, "utf-8")
-        # dfs_init() reads three bytes and checks that a fourth stays 0xFF. MAME brings four.
-        data = bytearray(Path(rom).read_bytes())
-        data[3] = 0xFF
-        (folder / "game.z64").write_bytes(data)
+        (folder / "game.z64").write_bytes(suited_to_mame(Path(rom).read_bytes()))
 
         with N64().mame("game.z64", HERE / "n64/watch.lua", folder, seconds) as process:
             deadline, log = time.monotonic() + TIME_LIMIT, ""

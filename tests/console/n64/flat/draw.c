@@ -1,7 +1,7 @@
 /* Hands the port's commands to the RDP, and counts the loads among them. */
+#include "../rdp.h"
 #include "console.h"
 #include "flat_console.h"
-#include "rdp.h"
 
 enum {
     MOST_COMMANDS = 4096
