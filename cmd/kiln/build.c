@@ -47,6 +47,6 @@ const tool_t build_command = {
     .option_count = COUNT_OF(options),
     .settings_size = sizeof(project_options_t),
     .compiles = true,
-    .warning_areas = AREA_LEVEL | AREA_PICTURE | AREA_TEXTURE | AREA_TERRAIN,
+    .warning_areas = AREA_PROJECT | AREA_LEVEL | AREA_PICTURE | AREA_TEXTURE | AREA_TERRAIN,
     .run = run,
 };

@@ -13,7 +13,8 @@ enum {
     AREA_PACK = 16,
     AREA_MKSPRITE = 32,
     AREA_GXTEXCONV = 64,
-    AREA_DUMP = 128
+    AREA_DUMP = 128,
+    AREA_PROJECT = 256
 };
 
 /* clang-format off */
@@ -76,6 +77,11 @@ enum {
     WARNING(FLAT_TILES, AREA_LEVEL, "flat-tiles", "a picture that the preview cannot find or use") \
     WARNING(SAMPLED_REPORT, AREA_LEVEL, "sampled-report", "a report that looks from only some of the cells") \
     WARNING(VIEW_BLOCKED, AREA_LEVEL | AREA_TERRAIN, "view-blocked", "a camera in a wall, off the floor or under the ground") \
+    \
+    /* Projects */ \
+    WARNING(UNUSED_RULE, AREA_PROJECT, "unused-rule", "a pattern or key in kiln.json that applies to no file") \
+    WARNING(MISSING_SPRITE, AREA_PROJECT, "missing-sprite", "a sprite or animation that an entity type names, and the project lacks") \
+    WARNING(SHRUNK, AREA_PROJECT, "shrunk", "a picture that lost quality to meet a budget") \
     \
     /* Packs */ \
     WARNING(OTHER_TARGET, AREA_PACK, "other-target", "a level, texture or terrain that was built for another target") \

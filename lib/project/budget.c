@@ -1,76 +1,156 @@
-/* Where the bytes went, and whether a level loads more of them than it may. */
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
+/* Makes the pack, and makes it again with less while it is over a budget and kiln.json lets some
+ * picture lose more. Shrinking only helps compression, so memory is won by colours alone.
+ */
+#include "kiln_format_pack.h"
+#include "project/report.h"
+#include "texture/shrink/shrink.h"
 
-#include "kiln_format_catalogue.h"
-#include "project/project.h"
+enum {
+    SHRINK_STEP = 5
+};
 
-#define LARGEST_LISTED 6
+typedef struct fitter {
+    project_t *project;
+    size_t diagnostic_count; /* before the first attempt */
+} fitter_t;
 
-static const char *kind_of(const bundle_t *bundle) {
-    return bundle->level != NULL ? "level" : "set";
+/* Only the last attempt's messages are kept. */
+static bool attempt(const fitter_t *fitter, uint32_t shrink) {
+    project_t *project = fitter->project;
+    project->job->diagnostics.count = fitter->diagnostic_count;
+    project->shrink = shrink;
+    return project_make_entries(project) && project_make_art(project) &&
+           project_make_bundles(project) && project_make_pack(project);
 }
 
-static void describe_bundle(const project_t *project, const bundle_t *bundle) {
-    uint64_t bytes[KILN_NEED_TEXTURE + 1] = {0};
-    for (size_t i = 0; i < bundle->needs.count; i++) {
-        bytes[bundle->needs.items[i].role] += bundle->needs.items[i].file.contents.size;
-    }
-    job_note(project->job, IN_FILE(project->output),
-             "the %s '%s' loads %" PRIu64 " bytes: level %" PRIu64 ", art %" PRIu64
-             ", sprites %" PRIu64 ", pages %" PRIu64 ", files %" PRIu64,
-             kind_of(bundle), bundle->name, bundle->bytes, bytes[KILN_NEED_LEVEL],
-             bytes[KILN_NEED_LEVEL_ART], bytes[KILN_NEED_SPRITES], bytes[KILN_NEED_TEXTURE],
-             bytes[KILN_NEED_FILE]);
+/* A palette would lose its translucency, and a format that the user chose is theirs. */
+static uint64_t saving_of(const project_t *project, size_t index, const texel_format_t *format) {
+    const painting_t *painting = project->paintings.items[index];
+    const art_usage_t *usage = &project->usages[index];
+    const uint64_t bytes = usage->texels * format_bits(format) / 8;
+    const bool may_change =
+        painting->style.format == NULL ||
+        (painting->has_lost_colours && format_bits(painting->style.format) > format_bits(format));
+    return painting->settings.may_shrink && may_change && !usage->is_translucent &&
+                   usage->bytes > bytes
+               ? usage->bytes - bytes
+               : 0;
 }
 
-static void describe(const project_t *project) {
-    job_t *job = project->job;
-    for (size_t i = 0; i < project->textures.count; i++) {
-        const art_texture_t *texture = &project->textures.items[i];
-        job_note(job, IN_FILE(project->output), "'%s': %u page%s of %ux%u in %s, with %u palette%s",
-                 texture->name, texture->page_count, texture->page_count != 1 ? "s" : "",
-                 texture->width, texture->height, texture->format->name, texture->palette_count,
-                 texture->palette_count != 1 ? "s" : "");
-    }
-    for (size_t i = 0; i < project->bundles.count; i++) {
-        describe_bundle(project, &project->bundles.items[i]);
-    }
-}
-
-static int compare_largest_first(const void *a, const void *b) {
-    const pack_file_t *first = &((const need_t *)a)->file;
-    const pack_file_t *second = &((const need_t *)b)->file;
-    if (first->contents.size != second->contents.size) {
-        return first->contents.size > second->contents.size ? -1 : 1;
-    }
-    return strcmp(first->name, second->name);
-}
-
-static void refuse(const project_t *project, const bundle_t *bundle) {
-    job_t *job = project->job;
-    need_t *sorted =
-        arena_copy(&job->arena, bundle->needs.items, bundle->needs.count * sizeof *sorted);
-    qsort(sorted, bundle->needs.count, sizeof *sorted, compare_largest_first);
-    buffer_t largest = {.arena = &job->arena};
-    for (size_t i = 0; i < bundle->needs.count && i < LARGEST_LISTED; i++) {
-        buffer_format(&largest, "%s'%s' (%zu)", i != 0 ? ", " : "", sorted[i].file.name,
-                      sorted[i].file.contents.size);
-    }
-    job_error(job, bundle->level != NULL ? bundle->level->model->place : IN_FILE(project->output),
-              "the %s '%s' loads %" PRIu64 " bytes, %" PRIu64 " over the budget of %" PRIu64
-              "; the largest entries are %s",
-              kind_of(bundle), bundle->name, bundle->bytes, bundle->bytes - project->options.budget,
-              project->options.budget, buffer_text(&largest));
-}
-
-bool project_check_budget(project_t *project) {
-    describe(project);
-    for (size_t i = 0; i < project->bundles.count && project->options.budget != 0; i++) {
-        if (project->bundles.items[i].bytes > project->options.budget) {
-            refuse(project, &project->bundles.items[i]);
+/* Takes the pictures that save most, until they seem to make up `excess`. */
+static bool give_up_to(project_t *project, const bundle_t *bundle, const texel_format_t *format,
+                       uint64_t excess) {
+    uint64_t *savings = ARENA_NEW(&project->job->arena, uint64_t, project->paintings.count);
+    for (size_t i = 0; i < project->paintings.count; i++) {
+        savings[i] = saving_of(project, i, format);
+        if (savings[i] != 0 && bundle != NULL &&
+            !bundle_shows(bundle, project->paintings.items[i])) {
+            savings[i] = 0;
         }
     }
+    uint64_t saved = 0;
+    while (saved < excess && project->paintings.count != 0) {
+        size_t best = 0;
+        for (size_t i = 1; i < project->paintings.count; i++) {
+            best = savings[i] > savings[best] ? i : best;
+        }
+        if (savings[best] == 0) {
+            break;
+        }
+        project->paintings.items[best]->style.format = format;
+        project->paintings.items[best]->has_lost_colours = true;
+        saved += savings[best];
+        savings[best] = 0;
+    }
+    return saved != 0;
+}
+
+/* With no bundle, of all the pack. Returns whether there was anything to give up. */
+static bool give_up_colours(project_t *project, const bundle_t *bundle, uint64_t excess) {
+    const uint32_t platform = target_info(project->options.target)->platform;
+    return give_up_to(project, bundle, format_named(platform, "ci8"), excess) ||
+           give_up_to(project, bundle, format_named(platform, "ci4"), excess);
+}
+
+static bool is_over(const project_t *project, const bundle_t *bundle) {
+    return project->options.budget != 0 && bundle->bytes > project->options.budget;
+}
+
+static const bundle_t *largest_bundle(const project_t *project) {
+    static const bundle_t none = {0};
+    const bundle_t *largest = &none;
+    for (size_t i = 0; i < project->bundles.count; i++) {
+        const bundle_t *bundle = &project->bundles.items[i];
+        largest = bundle->bytes > largest->bytes ? bundle : largest;
+    }
+    return largest;
+}
+
+static bool pack_is_over(const project_t *project) {
+    return project->rules.pack_budget != 0 && project->pack.size > project->rules.pack_budget;
+}
+
+static bool shrinking_may_help(const project_t *project) {
+    bool may_help = false;
+    for (size_t i = 0; i < project->paintings.count; i++) {
+        may_help |= project->paintings.items[i]->settings.may_shrink &&
+                    project_method(project, 0) != KILN_STORED;
+    }
+    for (size_t i = 0; i < project->entries.count; i++) {
+        const source_t *source = project->entries.items[i].source;
+        may_help |= source->use == USE_TEXTURE && source->settings.may_shrink &&
+                    project_method(project, source->settings.compress) != KILN_STORED;
+    }
+    return may_help;
+}
+
+/* Leaves the pack made with the least amount that fits, or else with the most. */
+static bool shrink_to_fit(const fitter_t *fitter) {
+    const project_t *project = fitter->project;
+    uint32_t too_little = 0, enough = SHRINK_MOST;
+    if (!attempt(fitter, enough) || pack_is_over(project)) {
+        return job_ok(project->job);
+    }
+    while (enough - too_little > SHRINK_STEP) {
+        const uint32_t middle = (too_little + enough) / (2 * SHRINK_STEP) * SHRINK_STEP;
+        if (!attempt(fitter, middle)) {
+            return false;
+        }
+        *(pack_is_over(project) ? &too_little : &enough) = middle;
+    }
+    return project->shrink == enough || attempt(fitter, enough);
+}
+
+/* Returns whether another attempt may do better. */
+static bool try_to_fit(const fitter_t *fitter) {
+    project_t *project = fitter->project;
+    if (!attempt(fitter, 0) ||
+        (!is_over(project, largest_bundle(project)) && pack_is_over(project) &&
+         shrinking_may_help(project) && !shrink_to_fit(fitter))) {
+        return false;
+    }
+    const bundle_t *largest = largest_bundle(project);
+    if (is_over(project, largest)) {
+        return give_up_colours(project, largest, largest->bytes - project->options.budget);
+    }
+    return pack_is_over(project) &&
+           give_up_colours(project, NULL, project->pack.size - project->rules.pack_budget);
+}
+
+bool project_fit_budgets(project_t *project) {
+    const fitter_t fitter = {project, project->job->diagnostics.count};
+    while (try_to_fit(&fitter)) {
+    }
+    if (!job_ok(project->job)) {
+        return false;
+    }
+    report_bytes(project);
+    if (is_over(project, largest_bundle(project))) {
+        return report_bundle_over(project, largest_bundle(project));
+    }
+    if (pack_is_over(project)) {
+        return report_pack_over(project);
+    }
+    report_losses(project);
     return job_ok(project->job);
 }

@@ -33,8 +33,10 @@ static void gather(gatherer_t *gatherer, const pack_file_t *file) {
     }
 }
 
-static bool make_pack(const project_t *project, uint32_t ids_hash, bytes_t *pack) {
+bool project_make_pack(project_t *project) {
     gatherer_t gatherer = {.job = project->job};
+    uint32_t ids_hash = 0;
+    project->ids = project_ids(project, &ids_hash);
     pack_file_t catalogue = {KILN_CATALOGUE_NAME, project->output, {0}, KILN_STORED + 1};
     if (!project_write_catalogue(project, ids_hash, &catalogue.contents)) {
         return false;
@@ -51,17 +53,12 @@ static bool make_pack(const project_t *project, uint32_t ids_hash, bytes_t *pack
     qsort(gatherer.files.items, gatherer.files.count, sizeof(pack_file_t), compare_files);
     return job_ok(project->job) &&
            pack_write(project->job, &(pack_options_t){.target = project->options.target},
-                      &gatherer.files, project->output, pack);
+                      &gatherer.files, project->output, &project->pack);
 }
 
 static bool output_all(const project_t *project) {
     job_t *job = project->job;
-    uint32_t ids_hash = 0;
-    const char *ids = project_ids(project, &ids_hash);
-    bytes_t pack;
-    if (!make_pack(project, ids_hash, &pack)) {
-        return false;
-    }
+    const bytes_t pack = project->pack;
     const char *declaration = "";
     if (embed_is_source(project->output)) {
         embed_output(job, project->output, embed_symbol(job, NULL, project->output), pack);
@@ -69,7 +66,7 @@ static bool output_all(const project_t *project) {
     } else {
         job_output(job, project->output, pack, 0);
     }
-    project_output_header(project, ids, declaration);
+    project_output_header(project, declaration);
     return job_ok(job);
 }
 
@@ -108,10 +105,9 @@ bool project_build(job_t *job, const project_options_t *options, const text_list
     /* These go on after each other's faults, so that one run names every picture that is amiss. */
     project_make_sprites(&project);
     project_make_sceneries(&project);
-    if (!project_make_entries(&project) || !has_anything(&project, operands)) {
+    if (!job_ok(job) || !project_fit_budgets(&project) || !has_anything(&project, operands)) {
         return false;
     }
     rules_report_unused(job, &project.rules);
-    return project_make_art(&project) && project_make_bundles(&project) &&
-           project_check_budget(&project) && output_all(&project);
+    return job_ok(job) && output_all(&project);
 }

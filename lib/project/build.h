@@ -7,7 +7,7 @@
  *     art/         all of that becomes pieces, pages and textures
  *     entries.c    plain textures, terrain and other files
  *     bundles.c    what each level needs, as the catalogue
- *     budget.c     where the bytes went, and whether they are too many
+ *     budget.c     gives up what kiln.json allows if the bytes are too many; report.c says so
  *     header.c     the ids
  */
 #ifndef PROJECT_BUILD_H

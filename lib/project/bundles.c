@@ -23,9 +23,9 @@ static bool is_new(const bundler_t *bundler, size_t *mark) {
     return was_new;
 }
 
-static void add_need(bundler_t *bundler, pack_file_t file, uint32_t role, uint32_t page_count) {
+static void add_need(bundler_t *bundler, pack_file_t file, uint32_t role, const album_t *album) {
     *LIST_PUSH(&bundler->project->job->arena, &bundler->bundle->needs) =
-        (need_t){file, role, page_count};
+        (need_t){file, role, album};
     bundler->bundle->bytes += file.contents.size;
 }
 
@@ -38,19 +38,19 @@ static void add_album(bundler_t *bundler, const album_t *album, const char *name
                       uint32_t compress) {
     const project_t *project = bundler->project;
     add_need(bundler, file_of(project, name, album->place.file, album->file, compress), role,
-             album->page_count);
+             album);
     for (size_t i = 0; i < album->textures.count; i++) {
         const art_texture_t *texture = &project->textures.items[album->textures.items[i]];
         if (is_new(bundler, &bundler->texture_marks[album->textures.items[i]])) {
             add_need(bundler, file_of(project, texture->name, project->output, texture->file, 0),
-                     KILN_NEED_TEXTURE, 0);
+                     KILN_NEED_TEXTURE, NULL);
         }
     }
 }
 
 static void add_entry(bundler_t *bundler, size_t index) {
     if (is_new(bundler, &bundler->entry_marks[index])) {
-        add_need(bundler, bundler->project->entries.items[index].file, KILN_NEED_FILE, 0);
+        add_need(bundler, bundler->project->entries.items[index].file, KILN_NEED_FILE, NULL);
     }
 }
 
@@ -100,7 +100,7 @@ static void add_matching_entries(bundler_t *bundler, const json_t *item) {
         }
     }
     if (!has_matched) {
-        job_warning(project->job, WARNING_UNKNOWN_KEY, json_place(item),
+        job_warning(project->job, WARNING_UNUSED_RULE, json_place(item),
                     "the level '%s' needs '%s', which matches no plain texture, terrain or other "
                     "file",
                     bundler->bundle->name, pattern);
@@ -114,7 +114,7 @@ static void add_level(bundler_t *bundler, const project_level_t *level) {
     add_need(bundler,
              file_of(project, text_format(arena, "%s.lvl", level->name), level->model->place.file,
                      level->file, settings->compress),
-             KILN_NEED_LEVEL, 0);
+             KILN_NEED_LEVEL, NULL);
     if (level->album != NULL) {
         add_album(bundler, level->album, text_format(arena, "%s.art", level->name),
                   KILN_NEED_LEVEL_ART, settings->compress);
@@ -194,7 +194,8 @@ bool project_write_catalogue(const project_t *project, uint32_t ids_hash, bytes_
         for (size_t j = 0; j < bundle->needs.count; j++) {
             const need_t *need = &bundle->needs.items[j];
             const kiln_text name = string_table_add(&strings, need->file.name);
-            *LIST_PUSH(arena, &needs) = (kiln_need){name, need->role, need->page_count};
+            *LIST_PUSH(arena, &needs) =
+                (kiln_need){name, need->role, need->album != NULL ? need->album->page_count : 0};
         }
     }
     kiln_catalogue_record record = {.level_count = (uint32_t)project->levels.count,

@@ -8,6 +8,7 @@
 #include "project/project.h"
 #include "project/rule_keys.h"
 #include "texture/settings.h"
+#include "texture/shrink/shrink.h"
 
 typedef struct conversion_task {
     const source_t *source;
@@ -51,15 +52,32 @@ static void add_option(project_t *project, conversion_task_t *task, const json_t
     }
 }
 
+/* NULL if texconv is to choose. */
+static const texel_format_t *format_asked_for(const project_t *project, const source_t *source) {
+    const uint32_t platform = target_info(project->options.target)->platform;
+    const json_t *own = json_member(source->settings.texture, "format");
+    const json_t *given = own != NULL ? own : source->settings.format;
+    const char *name = given != NULL
+                           ? json_text(project->job, given, "auto")
+                           : texture_format_in_name(&project->job->arena, platform, source->name);
+    return name != NULL ? format_named(platform, name) : NULL;
+}
+
+bool project_shrinks_texture(const project_t *project, const source_t *source) {
+    const texel_format_t *format = format_asked_for(project, source);
+    return project->shrink != 0 && source->use == USE_TEXTURE && source->settings.may_shrink &&
+           (format == NULL || shrink_suits(format, false));
+}
+
 static void add_texture_settings(project_t *project, conversion_task_t *task) {
     const file_settings_t *settings = &task->source->settings;
-    const uint32_t platform = target_info(project->options.target)->platform;
-    const char *format =
-        settings->format != NULL
-            ? json_text(project->job, settings->format, "auto")
-            : texture_format_in_name(&project->job->arena, platform, task->source->name);
-    if (format != NULL && format_named(platform, format) != NULL) {
-        add_argument(project, task, "format", format);
+    const texel_format_t *format = format_asked_for(project, task->source);
+    if (format != NULL) {
+        add_argument(project, task, "format", format->name);
+    }
+    if (project_shrinks_texture(project, task->source)) {
+        add_argument(project, task, "shrink",
+                     text_format(&project->job->arena, "%u", project->shrink));
     }
     if (settings->dither != DITHER_NONE) {
         add_argument(project, task, "dither", dither_names[settings->dither]);
@@ -147,6 +165,7 @@ static void add_entry(project_t *project, const source_t *source, const char *na
 bool project_make_entries(project_t *project) {
     job_t *job = project->job;
     LIST(conversion_task_t) tasks = {0};
+    project->entries.count = 0;
     for (size_t i = 0; i < project->sources.count; i++) {
         const source_t *source = &project->sources.items[i];
         if (source->use == USE_FILE) {

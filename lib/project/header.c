@@ -94,7 +94,7 @@ const char *project_take_header(job_t *job) {
     return text + strcspn(text, "\n");
 }
 
-void project_output_header(const project_t *project, const char *ids, const char *declaration) {
+void project_output_header(const project_t *project, const char *declaration) {
     job_t *job = project->job;
     const schema_t *schema = project->level_options.schema;
     if (schema != NULL && !schema_output_header(job, schema, project->header)) {
@@ -104,7 +104,7 @@ void project_output_header(const project_t *project, const char *ids, const char
     buffer_t text = {.arena = &job->arena};
     buffer_format(
         &text, HEADER_OPENING "#ifndef KILN_BUILD_%s_H\n#define KILN_BUILD_%s_H\n%s%s%s\n#endif\n",
-        prefix, prefix, ids, declaration, schema != NULL ? project_take_header(job) : "");
+        prefix, prefix, project->ids, declaration, schema != NULL ? project_take_header(job) : "");
     job_output(job, project->header, buffer_bytes(&text),
                OUTPUT_COMPANION | OUTPUT_UNNAMED | OUTPUT_KEEP_IF_SAME);
 }

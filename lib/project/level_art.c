@@ -152,7 +152,7 @@ static const project_animation_t *sprite_named(const project_t *project,
                   "the sprite '%s' may be '%s' or '%s'; give more of its path", type->sprite,
                   other->sprite, found->sprite);
     } else if (found == NULL) {
-        job_warning(project->job, WARNING_MISSING_SHEET, type->sprite_place,
+        job_warning(project->job, WARNING_MISSING_SPRITE, type->sprite_place,
                     "the project has no sprite '%s'%s", type->sprite,
                     suggestion_hint(&project->job->arena, &suggestion));
     }
@@ -173,7 +173,7 @@ static const project_animation_t *animation_named(const project_t *project,
         }
         suggestion_offer(&suggestion, tag->tag);
     }
-    job_warning(project->job, WARNING_MISSING_SHEET, type->sprite_place,
+    job_warning(project->job, WARNING_MISSING_SPRITE, type->sprite_place,
                 "the sprite '%s' has no animation '%s', so all its frames are shown%s",
                 sprite->sprite, type->animation,
                 suggestion_hint(&project->job->arena, &suggestion));

@@ -112,8 +112,9 @@ void project_add_painting(project_t *project, painting_t *painting, uint32_t col
             }
         }
     }
-    painting->style = (art_style_t){picture->frames, picture->frame_count,
-                                    format_for(project, painting), painting->settings.dither};
+    painting->style =
+        (art_style_t){picture->frames, picture->frame_count, format_for(project, painting),
+                      painting->settings.dither, false};
     *LIST_PUSH(&project->job->arena, &project->paintings) = painting;
 }
 
@@ -130,9 +131,17 @@ bool project_make_art(project_t *project) {
     }
     art_style_t *styles = ARENA_NEW(arena, art_style_t, project->paintings.count);
     for (size_t i = 0; i < project->paintings.count; i++) {
-        styles[i] = project->paintings.items[i]->style;
+        const painting_t *painting = project->paintings.items[i];
+        styles[i] = painting->style;
+        styles[i].is_shrunk = painting->settings.may_shrink && project->shrink != 0;
     }
-    const art_request_t request = {project->options.target, albums.items, albums.count, styles,
-                                   project->paintings.count};
+    project->usages = ARENA_NEW(arena, art_usage_t, project->paintings.count);
+    const art_request_t request = {.target = project->options.target,
+                                   .albums = albums.items,
+                                   .album_count = albums.count,
+                                   .styles = styles,
+                                   .style_count = project->paintings.count,
+                                   .shrink = project->shrink,
+                                   .usages = project->usages};
     return art_make(project->job, &request, &project->textures);
 }

@@ -8,7 +8,7 @@
 #include "project/rules.h"
 
 #define COMMON_SET "common"
-#define HEADER_OPENING SCHEMA_PROJECT_HEADER_OPENING
+#define HEADER_OPENING "/* Written by kiln build. Do not edit. */\n"
 
 /* A file of the project. */
 typedef struct source {
@@ -26,7 +26,8 @@ typedef struct painting {
     file_settings_t settings;
     picture_t picture; /* no frames if it could not be read */
     art_style_t style;
-    size_t reported_for; /* the last level that was told so, from 1 */
+    bool has_lost_colours; /* to a budget */
+    size_t reported_for;   /* the last level that was told so, from 1 */
 } painting_t;
 
 typedef struct project_level {
@@ -61,8 +62,8 @@ typedef struct project_entry {
 
 typedef struct need {
     pack_file_t file;
-    uint32_t role; /* KILN_NEED_... */
-    uint32_t page_count;
+    uint32_t role;        /* KILN_NEED_... */
+    const album_t *album; /* if it is an art file */
 } need_t;
 
 typedef struct bundle {
@@ -91,7 +92,11 @@ typedef struct project {
     LIST(project_animation_t) animations; /* by id - 1 */
     LIST(project_entry_t) entries;
     art_texture_list_t textures;
+    art_usage_t *usages; /* by painting */
     LIST(bundle_t) bundles;
+    bytes_t pack;
+    const char *ids; /* as C */
+    uint32_t shrink; /* for the pictures that allow it */
 } project_t;
 
 /* The stages, in order. Each returns whether the job is still free of errors. */
@@ -100,12 +105,11 @@ bool project_read_levels(project_t *project);
 bool project_sort_pictures(project_t *project);
 bool project_make_sprites(project_t *project);
 bool project_make_sceneries(project_t *project);
+bool project_fit_budgets(project_t *project); /* which runs the rest, again if it has to */
 bool project_make_entries(project_t *project);
 bool project_make_art(project_t *project);
 bool project_make_bundles(project_t *project);
-
-/* Says where the bytes went, and is an error if a bundle loads more than the budget. */
-bool project_check_budget(project_t *project);
+bool project_make_pack(project_t *project);
 
 /* A file's name in the project, wherever it is. */
 const char *project_name_of(const project_t *project, const char *real_path);
@@ -119,6 +123,8 @@ uint32_t project_set_named(project_t *project, const char *name);
 /* Gives a picture that has been read its colour key and its style, and lists it. */
 void project_add_painting(project_t *project, painting_t *painting, uint32_t colour_key);
 
+bool project_shrinks_texture(const project_t *project, const source_t *source);
+
 /* The method that an entry is stored by, given its setting. */
 uint32_t project_method(const project_t *project, uint32_t compress);
 
@@ -130,6 +136,6 @@ bool project_write_catalogue(const project_t *project, uint32_t ids_hash, bytes_
 const char *project_take_header(job_t *job);
 
 /* `declaration` is of the pack's array, or "". */
-void project_output_header(const project_t *project, const char *ids, const char *declaration);
+void project_output_header(const project_t *project, const char *declaration);
 
 #endif

@@ -187,7 +187,7 @@ void rules_report_unused(job_t *job, const rules_t *rules) {
         const rule_t *rule = &rules->list.items[i];
         for (size_t j = 0; j < rule->pattern_count && rule->is_for_target; j++) {
             if (!rule->have_matched[j]) {
-                job_warning(job, WARNING_UNKNOWN_KEY, json_place(rule->patterns[j]),
+                job_warning(job, WARNING_UNUSED_RULE, json_place(rule->patterns[j]),
                             "'%s' matches no file of the project; a pattern with a slash starts "
                             "at this file's folder",
                             rule->texts[j]);
@@ -198,7 +198,7 @@ void rules_report_unused(job_t *job, const rules_t *rules) {
         for (size_t j = 0; rule_key_at(j) != NULL && is_in_use; j++) {
             const rule_key_t *key = rule_key_at(j);
             if ((rule->keys >> j & 1) != 0 && (key->uses & rule->uses) == 0) {
-                job_warning(job, WARNING_UNKNOWN_KEY,
+                job_warning(job, WARNING_UNUSED_RULE,
                             json_place(json_member(rule->json, key->name)),
                             "'%s' does not apply to any file that this rule matches", key->name);
             }

@@ -30,6 +30,9 @@ static bool has_c_extension(const char *path) {
     return false;
 }
 
+/* Of what kilnpak and `kiln build` write, source and header alike. */
+#define PACKS_OPENING "/* Written by kiln"
+
 /* Looks without job_read(), which would make the header depend on itself. */
 bool schema_is_our_header(arena_t *arena, const char *path) {
     if (os_file_info(path).kind != OS_FILE) {
@@ -37,10 +40,9 @@ bool schema_is_our_header(arena_t *arena, const char *path) {
     }
     const arena_mark_t mark = arena_mark(arena);
     bytes_t contents = {0};
-    const bool is_ours =
-        os_read_file(arena, path, SCHEMA_MOST_SOURCE_BYTES, &contents) == OS_OK &&
-        (text_starts_with((const char *)contents.data, SCHEMA_HEADER_OPENING) ||
-         text_starts_with((const char *)contents.data, SCHEMA_PROJECT_HEADER_OPENING));
+    const bool is_ours = os_read_file(arena, path, SCHEMA_MOST_SOURCE_BYTES, &contents) == OS_OK &&
+                         (text_starts_with((const char *)contents.data, SCHEMA_HEADER_OPENING) ||
+                          text_starts_with((const char *)contents.data, PACKS_OPENING));
     arena_release(arena, mark);
     return is_ours;
 }

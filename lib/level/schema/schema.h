@@ -114,9 +114,6 @@ const schema_enum_t *schema_find_enum(const schema_t *schema, const char *name);
 /* Fails unless each setting id has one type, which the classic layout needs. */
 bool schema_check_classic(job_t *job, const schema_t *schema);
 
-/* The first line of `kiln build`'s header, which holds that one too, and is never read as code. */
-#define SCHEMA_PROJECT_HEADER_OPENING "/* Written by kiln build. Do not edit. */\n"
-
 /* Queues the C header that kiln_declare.h describes, to be left untouched if it is the same. */
 bool schema_output_header(job_t *job, const schema_t *schema, const char *path);
 

@@ -12,6 +12,7 @@ static void run_stages(void *context) {
     gallery_t *gallery = &making->gallery;
     gallery->scratch.escape = gallery->job->arena.escape;
     gallery->shapes = ARENA_NEW(&gallery->scratch, shape_cache_t, 1);
+    gallery_find_motifs(gallery);
     gallery_cut(gallery);
     if (gallery->platform == KILN_PLATFORM_N64) {
         gallery_sight(gallery);
@@ -23,6 +24,9 @@ static void run_stages(void *context) {
     }
     making->succeeded =
         gallery_encode(gallery, making->textures) && gallery_write(gallery, making->textures);
+    if (making->succeeded && gallery->request->usages != NULL) {
+        gallery_count_usage(gallery, making->textures);
+    }
 }
 
 bool art_make(job_t *job, const art_request_t *request, art_texture_list_t *textures) {

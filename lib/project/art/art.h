@@ -1,10 +1,12 @@
 /* From what levels and sprites show to art files (formats/kiln_format_art.h) and their textures.
  *
- *     cut.c        looks become parts, which show stamps: texels that are stored once
+ *     motifs.c     looks that are the same rectangle of one picture become one motif
+ *     cut.c        motifs become parts, which show stamps: texels that are stored once
  *     sightings.c  which stamps are on the screen together
  *     cluster.c    on the N64, stamps that are seen together share a page
  *     atlas.c      elsewhere, stamps that are loaded together do
  *     books.c      pages that are loaded together become the tiles of one texture
+ *     encode.c     stores those, with their palettes
  *     write.c      an album's file
  *
  * Nothing here reads a file or knows an editor.
@@ -24,7 +26,15 @@ typedef struct art_style {
     size_t frame_count;
     const texel_format_t *format;
     dither_method_t dither;
+    bool is_shrunk; /* by the request's amount */
 } art_style_t;
+
+/* What the frames of a style came to. Texels that several styles share count for each. */
+typedef struct art_usage {
+    uint64_t texels, bytes;
+    bool is_translucent;
+    bool can_shrink; /* some of it is in a format that shrinking suits */
+} art_usage_t;
 
 typedef struct album_slice {
     const char *name;
@@ -45,7 +55,7 @@ typedef struct album {
     bytes_t file;
     uint32_t page_count;
     index_list_t textures;
-    uint64_t shown_bytes; /* of the texels that it uses, without padding or palettes */
+
 } album_t;
 
 typedef struct art_texture {
@@ -61,6 +71,8 @@ typedef struct art_request {
     size_t album_count;
     const art_style_t *styles; /* frames that have none take the default */
     size_t style_count;
+    uint32_t shrink;     /* as in shrink_options_t */
+    art_usage_t *usages; /* zeroed, to be filled in for each style; or NULL */
 } art_request_t;
 
 typedef LIST(art_texture_t) art_texture_list_t;

@@ -5,7 +5,7 @@
 #include "project/art/share.h"
 #include "project/art/stamps.h"
 #include "project/art/tlut.h"
-#include "texture/texture.h"
+#include "texture/shrink/shrink.h"
 
 enum {
     FILE_COST = 4096, /* in bytes: what one more texture must save */
@@ -106,8 +106,7 @@ typedef struct bin {
 
 typedef LIST(bin_t *) bin_list_t;
 
-static bin_list_t fill_bins(gallery_t *gallery, const texel_format_t *format,
-                            const index_list_t *stamps) {
+static bin_list_t fill_bins(gallery_t *gallery, stamp_kind_t kind, const index_list_t *stamps) {
     bin_list_t bins = {0};
     for (size_t i = 0; i < stamps->count; i++) {
         const stamp_t *stamp = &gallery->stamps.items[stamps->items[i]];
@@ -125,7 +124,7 @@ static bin_list_t fill_bins(gallery_t *gallery, const texel_format_t *format,
         }
         if (best == NULL) {
             best = ARENA_NEW(&gallery->scratch, bin_t, 1);
-            tlut_start(&best->tlut, format);
+            tlut_start(&best->tlut, kind);
             *LIST_PUSH(&gallery->scratch, &bins) = best;
         }
         tlut_add(&best->tlut, stamp);
@@ -137,14 +136,15 @@ static bin_list_t fill_bins(gallery_t *gallery, const texel_format_t *format,
 /* Stamps whose palette would not save what its texture costs join `wider`, to take its format. */
 static void add_indexed(gallery_t *gallery, stamp_kind_t kind, const index_list_t *stamps,
                         const texel_format_t *wider_format, index_list_t *wider) {
-    const bin_list_t bins = fill_bins(gallery, kind.format, stamps);
+    const bin_list_t bins = fill_bins(gallery, kind, stamps);
     const bool is_all = bins.count == 1 && wider->count == 0;
+    const uint32_t direct_bits = format_bits(stamp_direct_format(gallery->platform));
+    const uint32_t wider_bits = is_all ? direct_bits : format_bits(wider_format);
     for (size_t i = 0; i < bins.count; i++) {
         const index_list_t *held = &bins.items[i]->stamps;
         const uint64_t saved = area_of(gallery, held->items, held->count) *
-                               (format_bits(wider_format) - format_bits(kind.format)) / 8;
-        const uint64_t palette_bytes =
-            format_entries(kind.format) * format_bits(stamp_direct_format(gallery->platform)) / 8;
+                               (wider_bits - format_bits(kind.format)) / 8;
+        const uint64_t palette_bytes = format_entries(kind.format) * direct_bits / 8;
         if (kind.is_fixed || saved >= (is_all ? 0 : FILE_COST) + palette_bytes) {
             add_atlases(gallery, kind, held);
             continue;
@@ -165,18 +165,21 @@ static index_list_t of_kind(gallery_t *gallery, const index_list_t *stamps, stam
     return chosen;
 }
 
-static void add_share(gallery_t *gallery, const index_list_t *stamps) {
-    const stamp_kind_t ci4 = {format_named(gallery->platform, "ci4"), false};
-    const stamp_kind_t ci8 = {format_named(gallery->platform, "ci8"), false};
-    const stamp_kind_t direct = {stamp_direct_format(gallery->platform), false};
+static void add_share(gallery_t *gallery, const index_list_t *stamps, bool is_shrunk) {
+    const stamp_kind_t ci4 = {format_named(gallery->platform, "ci4"), false, is_shrunk};
+    const stamp_kind_t ci8 = {format_named(gallery->platform, "ci8"), false, is_shrunk};
+    const stamp_kind_t direct = {stamp_direct_format(gallery->platform), false, is_shrunk};
     const index_list_t of_ci4 = of_kind(gallery, stamps, ci4);
     index_list_t of_ci8 = of_kind(gallery, stamps, ci8);
     index_list_t of_direct = of_kind(gallery, stamps, direct);
     add_indexed(gallery, ci4, &of_ci4, ci8.format, &of_ci8);
     add_indexed(gallery, ci8, &of_ci8, direct.format, &of_direct);
-    add_atlases(gallery, direct, &of_direct);
+    add_atlases(
+        gallery,
+        (stamp_kind_t){direct.format, false, is_shrunk && shrink_suits(direct.format, true)},
+        &of_direct);
     for (size_t i = 0; format_at(i / 2) != NULL; i++) {
-        const stamp_kind_t kind = {format_at(i / 2), i % 2 != 0};
+        const stamp_kind_t kind = {format_at(i / 2), i % 2 != 0, is_shrunk};
         if (KILN_FORMAT_PLATFORM(kind.format->id) != gallery->platform ||
             (!kind.is_fixed && (format_is_indexed(kind.format) || kind.format == direct.format))) {
             continue;
@@ -201,7 +204,10 @@ void gallery_map_atlases(gallery_t *gallery) {
                                           gallery->request->album_count, FILE_COST);
     for (size_t i = 0; i < shares.count; i++) {
         const arena_mark_t mark = arena_mark(&gallery->scratch);
-        add_share(gallery, &shares.items[i]);
+        add_share(gallery, &shares.items[i], false);
+        if (gallery->request->shrink != 0) {
+            add_share(gallery, &shares.items[i], true);
+        }
         arena_release(&gallery->scratch, mark);
     }
 }

@@ -36,7 +36,8 @@ static load_t load_of(gallery_t *gallery, const page_t *page, const page_t **las
 }
 
 static bool are_alike(const page_t *a, const page_t *b) {
-    return a->kind.format == b->kind.format && a->size.width == b->size.width;
+    return a->kind.format == b->kind.format && a->kind.is_shrunk == b->kind.is_shrunk &&
+           a->size.width == b->size.width;
 }
 
 static void bind_alike(gallery_t *gallery, const index_list_t *alike) {

@@ -1,13 +1,17 @@
-/* Looks become motifs, and motifs parts: trimmed, and cut until a page can hold each. */
+/* Motifs become parts: trimmed, and cut until a page can hold each. */
 #include <string.h>
 
 #include "project/art/shade.h"
 #include "project/art/shapes.h"
 #include "project/art/stamps.h"
+#include "texture/shrink/shrink.h"
 
 enum {
     MOST_EVEN_LAYERS = 2, /* so an opaque thing may have one shade of shadow */
-    TMEM_MOST_TEXELS = 8192
+    TMEM_MOST_TEXELS = 8192,
+    /* On an atlas, a large picture is cut too: its flat and empty parts then take less. */
+    ATLAS_MOST_WHOLE = 256,
+    ATLAS_BLOCK = 64
 };
 
 typedef struct cutter {
@@ -15,7 +19,8 @@ typedef struct cutter {
     arena_t *scratch;
     shader_t shader;
     lookup_t stamps;
-    const texel_format_t *fixed; /* for the motif in hand */
+    const texel_format_t *fixed; /* these two are for the motif in hand */
+    bool is_shrunk;
 } cutter_t;
 
 /* A rectangle of `image`, whose own corner is at `left`, `top` in the motif. */
@@ -128,7 +133,8 @@ static bool could_fit_page(const cutter_t *cutter, const region_t *region) {
     if (cutter->gallery->platform == KILN_PLATFORM_N64) {
         return (uint64_t)region->width * region->height <= TMEM_MOST_TEXELS;
     }
-    return region->width <= ATLAS_MOST_SIDE && region->height <= ATLAS_MOST_SIDE;
+    const uint32_t most = region->is_whole ? ATLAS_MOST_WHOLE : ATLAS_BLOCK;
+    return region->width <= most && region->height <= most;
 }
 
 static bool keep_in_one(cutter_t *cutter, const region_t *region) {
@@ -136,6 +142,7 @@ static bool keep_in_one(cutter_t *cutter, const region_t *region) {
     const image_t image = pixels_of(cutter->scratch, region);
     stamp_survey_t survey;
     stamp_survey(gallery->platform, cutter->fixed, &image, &survey);
+    survey.kind.is_shrunk = cutter->is_shrunk && shrink_suits(survey.kind.format, true);
     if ((survey.flags & KILN_PAGE_TRANSLUCENT) != 0 && cutter->fixed == NULL &&
         !cutter->shader.is_exact && cut_into_layers(cutter, region, &image)) {
         return true;
@@ -190,6 +197,8 @@ static bool is_opaque(const image_t *image) {
 }
 
 static void cut_motif(cutter_t *cutter, motif_t *motif, const image_t *image) {
+    const art_request_t *request = cutter->gallery->request;
+    cutter->is_shrunk = motif->style != KILN_NO_INDEX && request->styles[motif->style].is_shrunk;
     motif->parts.first = (uint32_t)cutter->gallery->parts.count;
     cut_region(cutter, (region_t){image, 0, 0, image->width, image->height, 0, 0, 255, true});
     motif->parts.count = (uint32_t)cutter->gallery->parts.count - motif->parts.first;
@@ -217,40 +226,16 @@ static void cut_in_style(cutter_t *cutter, const art_style_t *style, const index
     cutter->fixed = NULL;
 }
 
-static uint64_t hash_of_address(const void *address) {
-    return lookup_mix(0, (uintptr_t)address);
-}
-
-static uint32_t style_of(const gallery_t *gallery, const lookup_t *styles, const image_t *image) {
-    size_t cursor = 0;
-    for (uint32_t index = 0; lookup_next(styles, hash_of_address(image), &cursor, &index);) {
-        const art_style_t *style = &gallery->request->styles[index];
-        if ((uintptr_t)image - (uintptr_t)style->frames < style->frame_count * sizeof *image) {
-            return index;
-        }
-    }
-    return KILN_NO_INDEX;
-}
-
 static void cut_motifs(cutter_t *cutter) {
     gallery_t *gallery = cutter->gallery;
     const art_request_t *request = gallery->request;
     arena_t *arena = &gallery->job->arena;
-    lookup_t styles = {0};
-    for (uint32_t i = 0; i < request->style_count; i++) {
-        for (size_t j = 0; j < request->styles[i].frame_count && request->styles[i].format != NULL;
-             j++) {
-            lookup_add(arena, &styles, hash_of_address(&request->styles[i].frames[j]), i);
-        }
-    }
     index_list_t *styled = ARENA_NEW(arena, index_list_t, request->style_count);
-    arena_alloc(cutter->scratch, 1, 1); /* so that its shared block lasts from motif to motif */
     const arena_mark_t empty = arena_mark(cutter->scratch);
     for (uint32_t i = 0; i < gallery->motifs.count; i++) {
         motif_t *motif = &gallery->motifs.items[i];
-        const uint32_t style = style_of(gallery, &styles, motif->cutting.image);
-        if (style != KILN_NO_INDEX) {
-            *LIST_PUSH(arena, &styled[style]) = i;
+        if (motif->style != KILN_NO_INDEX && request->styles[motif->style].format != NULL) {
+            *LIST_PUSH(arena, &styled[motif->style]) = i;
             continue;
         }
         job_progress(gallery->job, i, gallery->motifs.count);
@@ -265,37 +250,6 @@ static void cut_motifs(cutter_t *cutter) {
             arena_release(cutter->scratch, empty);
         }
     }
-}
-
-static bool same_motif(const motif_t *a, const motif_t *b) {
-    return a->cutting.image == b->cutting.image && a->cutting.x == b->cutting.x &&
-           a->cutting.y == b->cutting.y && a->cutting.width == b->cutting.width &&
-           a->cutting.height == b->cutting.height && a->size.width == b->size.width &&
-           a->size.height == b->size.height;
-}
-
-static uint32_t motif_of(gallery_t *gallery, lookup_t *known, const look_t *look) {
-    const cutting_t *cutting = &look->cutting;
-    const motif_t motif = {.cutting = *cutting,
-                           .size = {look->picture.width, look->picture.height}};
-    if (cutting->image == NULL || cutting->width == 0 || cutting->height == 0 ||
-        motif.size.width == 0 || motif.size.height == 0) {
-        return NO_MOTIF;
-    }
-    const uint64_t hash = lookup_mix(
-        lookup_mix(hash_of_address(cutting->image), (uint64_t)cutting->x << 32 | cutting->y),
-        (uint64_t)motif.size.width << 32 | motif.size.height);
-    size_t cursor = 0;
-    uint32_t index = 0;
-    while (lookup_next(known, hash, &cursor, &index)) {
-        if (same_motif(&gallery->motifs.items[index], &motif)) {
-            return index;
-        }
-    }
-    index = (uint32_t)gallery->motifs.count;
-    lookup_add(&gallery->job->arena, known, hash, index);
-    *LIST_PUSH(&gallery->job->arena, &gallery->motifs) = motif;
-    return index;
 }
 
 static void note_albums(gallery_t *gallery) {
@@ -315,19 +269,9 @@ static void note_albums(gallery_t *gallery) {
 }
 
 void gallery_cut(gallery_t *gallery) {
-    arena_t *arena = &gallery->job->arena;
-    const art_request_t *request = gallery->request;
-    lookup_t known = {0};
-    gallery->look_motifs = ARENA_NEW(arena, uint32_t *, request->album_count);
-    for (size_t i = 0; i < request->album_count; i++) {
-        const scenery_t *scenery = &request->albums[i]->scenery;
-        gallery->look_motifs[i] = ARENA_NEW(arena, uint32_t, scenery->looks.count);
-        for (size_t j = 0; j < scenery->looks.count; j++) {
-            gallery->look_motifs[i][j] = motif_of(gallery, &known, &scenery->looks.items[j]);
-        }
-    }
     cutter_t cutter = {
         .gallery = gallery, .scratch = &gallery->scratch, .shader = shader_for(gallery->platform)};
+    arena_alloc(cutter.scratch, 1, 1); /* so that its shared block lasts from motif to motif */
     cut_motifs(&cutter);
     note_albums(gallery);
 }

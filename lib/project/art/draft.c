@@ -6,11 +6,12 @@ void draft_start(draft_t *draft, stamp_kind_t kind, extent_t shape) {
     draft->count = 0;
     draft->free_area = shape.width * shape.height;
     packer_start(&draft->packer, shape);
-    tlut_start(&draft->tlut, kind.format);
+    tlut_start(&draft->tlut, kind);
 }
 
 bool draft_kind_takes(stamp_kind_t page, stamp_kind_t stamp) {
-    if (page.is_fixed || stamp.is_fixed || page.format == stamp.format) {
+    if (page.is_fixed || stamp.is_fixed || page.is_shrunk != stamp.is_shrunk ||
+        page.format == stamp.format) {
         return stamp_kinds_equal(page, stamp);
     }
     const kiln_format id = page.format->id;
@@ -77,7 +78,7 @@ void draft_finish(gallery_t *gallery, draft_t *draft) {
                    .stamps = arena_copy(arena, draft->stamps, draft->count * sizeof(uint32_t)),
                    .stamp_count = draft->count};
     bool has_room = true;
-    tlut_start(&tidied.tlut, draft->kind.format);
+    tlut_start(&tidied.tlut, draft->kind);
     for (uint32_t i = 0; i < draft->count; i++) {
         stamp_t *stamp = &gallery->stamps.items[draft->stamps[i]];
         stamp->u = draft->places[i].u;

@@ -7,6 +7,7 @@
 #include "project/art/tlut.h"
 #include "texture/containers/container.h"
 #include "texture/encoders/encoder.h"
+#include "texture/shrink/shrink.h"
 
 enum {
     MOST_OPEN_TLUTS = 4
@@ -46,7 +47,7 @@ static void choose_palettes(binder_t *binder, const page_t *page) {
             return;
         }
     }
-    tlut_start(LIST_PUSH(&binder->job->arena, &binder->tluts), binder->texture.format);
+    tlut_start(LIST_PUSH(&binder->job->arena, &binder->tluts), page->kind);
     add_colours(binder, page, count);
 }
 
@@ -192,6 +193,11 @@ static void encode_book(job_t *job, size_t index, void *context) {
         }
         tiles[i].palette = stamp_at(&binder, page, 0)->palette;
         store_page(&binder, page, texels + i * texture->tile_bytes);
+    }
+    if (book->pages.items[0]->kind.is_shrunk) {
+        const shrink_options_t shrinking = {.amount = bindery->gallery->request->shrink,
+                                            .keeps_palettes = true};
+        texture_shrink(job, texture, NULL, &shrinking);
     }
     const container_options_t options = {.target = bindery->gallery->request->target};
     tex_container.write(job, texture, &options, made->name);

@@ -14,6 +14,7 @@ enum {
 typedef struct stamp_kind {
     const texel_format_t *format; /* the smallest that holds it */
     bool is_fixed;                /* the user chose it */
+    bool is_shrunk;
 } stamp_kind_t;
 
 /* Texels that are stored once, however many pictures show them and whichever way round. */
@@ -39,6 +40,7 @@ typedef struct part {
 typedef struct motif {
     cutting_t cutting;
     extent_t size;
+    uint32_t style; /* or KILN_NO_INDEX */
     kiln_range parts;
     bool is_opaque;
 } motif_t;
@@ -84,7 +86,7 @@ typedef struct gallery {
 } gallery_t;
 
 static inline bool stamp_kinds_equal(stamp_kind_t a, stamp_kind_t b) {
-    return a.format == b.format && a.is_fixed == b.is_fixed;
+    return a.format == b.format && a.is_fixed == b.is_fixed && a.is_shrunk == b.is_shrunk;
 }
 
 static inline uint32_t stamp_area(const stamp_t *stamp) {
@@ -92,6 +94,7 @@ static inline uint32_t stamp_area(const stamp_t *stamp) {
 }
 
 /* The stages, in order. */
+void gallery_find_motifs(gallery_t *gallery);
 void gallery_cut(gallery_t *gallery);
 void gallery_sight(gallery_t *gallery);
 void gallery_orient(gallery_t *gallery);
@@ -100,5 +103,6 @@ void gallery_bind(gallery_t *gallery);        /* and then this */
 void gallery_map_atlases(gallery_t *gallery); /* elsewhere, in place of those two */
 bool gallery_encode(gallery_t *gallery, art_texture_list_t *textures);
 bool gallery_write(gallery_t *gallery, const art_texture_list_t *textures);
+void gallery_count_usage(gallery_t *gallery, const art_texture_list_t *textures);
 
 #endif

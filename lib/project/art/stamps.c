@@ -97,7 +97,7 @@ void stamp_survey(uint32_t platform, const texel_format_t *fixed, const image_t 
     count_colours(image, survey);
     survey->flags = flags_of(image, survey);
     survey->kind = (stamp_kind_t){fixed != NULL ? fixed : smallest_format(platform, image, survey),
-                                  fixed != NULL};
+                                  fixed != NULL, false};
 }
 
 /* At most one stamp can match, and its least flips are taken. */

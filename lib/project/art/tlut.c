@@ -1,8 +1,9 @@
 #include "project/art/tlut.h"
 
-void tlut_start(tlut_t *tlut, const texel_format_t *format) {
-    tlut->entries = format_entries(format);
-    tlut->most_banks = format->id == KILN_N64_CI4 ? TLUT_MOST_BANKS : 1;
+/* Shrinking reads all of a page by one palette. */
+void tlut_start(tlut_t *tlut, stamp_kind_t kind) {
+    tlut->entries = format_entries(kind.format);
+    tlut->most_banks = kind.format->id == KILN_N64_CI4 && !kind.is_shrunk ? TLUT_MOST_BANKS : 1;
     tlut->bank_count = 0;
 }
 

@@ -13,7 +13,7 @@ typedef struct tlut {
     uint32_t colours[256]; /* each bank's are rising colour_key()s */
 } tlut_t;
 
-void tlut_start(tlut_t *tlut, const texel_format_t *format);
+void tlut_start(tlut_t *tlut, stamp_kind_t kind);
 
 /* Puts the stamp's colours in the bank that lacks fewest. KILN_NO_INDEX if none has room, and then
  * nothing has changed. */

@@ -6,7 +6,7 @@
 #include "project/art/gallery.h"
 #include "project/tables.h"
 
-/* What was last written of a motif or a stamp. */
+/* What was last written of a motif. */
 typedef struct note {
     size_t album; /* from 1 */
     uint32_t first_piece;
@@ -15,7 +15,7 @@ typedef struct note {
 typedef struct writer {
     gallery_t *gallery;
     const art_texture_list_t *textures;
-    note_t *motif_notes, *stamp_notes;
+    note_t *motif_notes;
     size_t number; /* of the album, from 1 */
     album_t *album;
     string_table_t strings;
@@ -35,13 +35,6 @@ static void add_parts(writer_t *writer, kiln_range parts) {
     for (uint32_t i = parts.first; i < parts.first + parts.count; i++) {
         const part_t *part = &gallery->parts.items[i];
         *LIST_PUSH(&gallery->scratch, &writer->parts) = part;
-        if (writer->stamp_notes[part->stamp].album != writer->number) {
-            const stamp_t *stamp = stamp_of(writer, part);
-            writer->stamp_notes[part->stamp].album = writer->number;
-            writer->album->shown_bytes +=
-                (uint64_t)stamp_area(stamp) *
-                format_bits(writer->textures->items[stamp->texture].format) / 8;
-        }
     }
 }
 
@@ -195,7 +188,6 @@ static bool write_file(writer_t *writer) {
 static bool write_album(writer_t *writer) {
     album_t *album = writer->album;
     album->textures = (index_list_t){0};
-    album->shown_bytes = 0;
     string_table_add(&writer->strings, "");
     add_pictures(writer);
     if (!check_count(writer, album->scenery.looks.count, "pictures") ||
@@ -212,7 +204,6 @@ bool gallery_write(gallery_t *gallery, const art_texture_list_t *textures) {
     const writer_t start = {.gallery = gallery,
                             .textures = textures,
                             .motif_notes = ARENA_NEW(scratch, note_t, gallery->motifs.count),
-                            .stamp_notes = ARENA_NEW(scratch, note_t, gallery->stamps.count),
                             .strings.bytes.arena = scratch};
     bool succeeded = true;
     for (size_t i = 0; i < gallery->request->album_count; i++) {
