@@ -25,23 +25,22 @@ static inline void kiln_rect_corners(const kiln_rect *rect, kiln_flat_corner cor
 }
 
 /* The middle of a pixel often falls just between two texels, as at half size. Software then takes
- * the one to the right or below, and moving the texels by `nudge` of one makes hardware agree. */
+ * the one to the right or below, and sampling `nudge` of a pixel that way makes hardware agree. */
 static inline void kiln_patch_corners(const kiln_patch *patch, float nudge,
                                       kiln_flat_corner corners[4]) {
-    const int64_t across_x = patch->x[1] - patch->x[0];
-    const int64_t across_y = patch->y[1] - patch->y[0];
-    const int64_t down_x = patch->x[3] - patch->x[0];
-    const int64_t down_y = patch->y[3] - patch->y[0];
-    const bool is_mirrored = across_x * down_y < across_y * down_x;
-    const bool u_grows = (down_y != 0 ? down_y > 0 : down_x < 0) != is_mirrored;
-    const bool v_grows = (across_y != 0 ? across_y < 0 : across_x > 0) != is_mirrored;
+    const float across_x = (float)(patch->x[1] - patch->x[0]);
+    const float across_y = (float)(patch->y[1] - patch->y[0]);
+    const float down_x = (float)(patch->x[3] - patch->x[0]);
+    const float down_y = (float)(patch->y[3] - patch->y[0]);
+    const float area = across_x * down_y - across_y * down_x;
+    const float part = area != 0 ? nudge * KILN_SUBPIXELS / area : 0;
+    const float u = (float)patch->u + part * (down_y - down_x) * (float)patch->width;
+    const float v = (float)patch->v + part * (across_x - across_y) * (float)patch->height;
     for (uint32_t i = 0; i < 4; i++) {
         corners[i].x = (float)patch->x[i] / KILN_SUBPIXELS;
         corners[i].y = (float)patch->y[i] / KILN_SUBPIXELS;
-        corners[i].u =
-            (float)(patch->u + (i == 1 || i == 2 ? patch->width : 0)) + (u_grows ? nudge : -nudge);
-        corners[i].v =
-            (float)(patch->v + (i >= 2 ? patch->height : 0)) + (v_grows ? nudge : -nudge);
+        corners[i].u = u + (float)(i == 1 || i == 2 ? patch->width : 0);
+        corners[i].v = v + (float)(i >= 2 ? patch->height : 0);
     }
 }
 

@@ -4,8 +4,8 @@
 /* GX_Begin() counts vertices in 16 bits. */
 #define MOST_QUADS (0xFFFFu / 4)
 
-/* GX keeps seven bits of a place within a texel. */
-#define TEXEL_NUDGE (1.0F / 128)
+/* Just enough for Dolphin, which samples 1/200 of a pixel before its middle. */
+#define PIXEL_NUDGE (1.0F / 128)
 
 static const kiln_ogc_sampler nearest = {GX_CLAMP, GX_CLAMP, false};
 
@@ -23,7 +23,7 @@ static void draw_run(const kiln_run *run) {
                 kiln_rect_corners(rect, corners);
                 rect = rect->next;
             } else {
-                kiln_patch_corners(patch, TEXEL_NUDGE, corners);
+                kiln_patch_corners(patch, PIXEL_NUDGE, corners);
                 patch = patch->next;
             }
             for (const kiln_flat_corner *at = corners; at < corners + 4; at++) {

@@ -7,7 +7,7 @@
 #endif
 
 #define BATCH_QUADS 128
-#define TEXEL_NUDGE (1.0F / 512)
+#define PIXEL_NUDGE (1.0F / 512)
 
 static kiln_status make_texture(SDL_Texture **made, SDL_Renderer *renderer, const uint8_t *rgba,
                                 uint32_t width, uint32_t height) {
@@ -151,7 +151,7 @@ static void draw_run(batch *quads, const kiln_run *run) {
         add(quads, corners);
     }
     for (const kiln_patch *patch = run->patches; patch != NULL; patch = patch->next) {
-        kiln_patch_corners(patch, TEXEL_NUDGE, corners);
+        kiln_patch_corners(patch, PIXEL_NUDGE, corners);
         add(quads, corners);
     }
     flush(quads);
