@@ -66,14 +66,14 @@ def read_text(path):
 
 class Console:
     ports = []  # that need no SDK, and that the console's programs use
+    strict = ["-std=c11", "-Wall", "-Wextra", "-Wconversion", "-Werror"]
+    bare = ["-ffreestanding", "-nostdlib", "-static", "-fno-pic", "-no-pie", "-fno-stack-protector", "-Wl,--build-id=none"]
 
     def link(self, folder, *sources):
-        own = HERE / self.target
+        own = HERE / self.home
         folders = [HERE / "common", HERE / "flat", ROOT / "lib/runtime", ROOT / "lib/view", ROOT / "formats",
                    *(ROOT / "lib/ports" / port for port in self.ports)]
-        strict = ["-std=c11", "-Wall", "-Wextra", "-Wconversion", "-Werror"]
-        bare = ["-ffreestanding", "-nostdlib", "-static", "-fno-pic", "-no-pie", "-fno-stack-protector", "-Wl,--build-id=none"]
-        run(f"{self.cpu}-linux-gnu-gcc", "-O2", *strict, *bare, *self.flags, *(f"-I{path}" for path in folders), "-T", own / "link.ld",
+        run(f"{self.cpu}-linux-gnu-gcc", "-O2", *self.strict, *self.bare, *self.flags, *(f"-I{path}" for path in folders), "-T", own / "link.ld",
             "-o", "program.elf", own / "start.S", own / "console.c", *sorted(ROOT.glob("lib/runtime/*.c")), *sources, folder=folder)
 
     def build(self, folder):
@@ -106,7 +106,7 @@ class Console:
 
 
 class N64(Console):
-    target, cpu, program, alignment = "n64", "mips", "mame", 8
+    target, home, cpu, program, alignment = "n64", "n64", "mips", "mame", 8
     flags = ["-march=vr4300", "-mabi=32", "-mfp32", "-mno-abicalls", "-G0"]
     ports = ["rdp"]
 
@@ -133,8 +133,9 @@ class N64(Console):
 
 
 class GameCube(Console):
-    target, cpu, program, alignment = "gc", "powerpc", "dolphin-emu-nogui", 32
+    target, home, cpu, program, alignment = "gc", "gc", "powerpc", "dolphin-emu-nogui", 32
     flags = ["-mcpu=750", "-msdata=none"]
+    executable = "program.elf"
     settings = {
         "Dolphin.ini": "[Analytics]\nEnabled=False\nPermissionAsked=True\n[General]\nUseDiscordPresence=False\n"
         "[AutoUpdate]\nUpdateTrack=\n[Core]\nCPUThread=False\nEmulationSpeed=0\n"
@@ -161,12 +162,24 @@ class GameCube(Console):
         for name, text in self.settings.items():
             (folder / "user/Config" / name).write_text(text)
         with self.display(folder) as display:
-            with started(self.program, "-u", "user", "-p", "x11", "-v", "Software Renderer", "-e", "program.elf",
+            with started(self.program, "-u", "user", "-p", "x11", "-v", "Software Renderer", "-e", self.executable,
                          folder=folder, env={"DISPLAY": display}) as process:
                 yield process
 
+    def run(self, folder, patience=60, build=None):
+        report = super().run(folder, patience, build)
+        # Dolphin chooses the console from the program's code, and writes a Wii's settings only for a Wii.
+        if any(folder.glob("user/Wii/**/setting.txt")) != (self.target == "wii"):
+            raise AssertionError(f"Dolphin did not run the program as one for {self.target}")
+        return report
+
     def report(self, folder):
         return "".join(re.findall(r"\[OSREPORT\]: ([\w;,#$]*)", read_text(folder / f"{self.program}.log")))
+
+
+class Wii(GameCube):
+    target = "wii"
+    flags = [*GameCube.flags, "-DHW_RVL"]
 
 
 def parse(report):

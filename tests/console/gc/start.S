@@ -2,6 +2,7 @@
 #define MSR_FLOATING_POINT 0x2000
 #define HID2 920
 #define HID2_GATHER_PIPE 0x40000000
+#define HID4 1011
 #define WPAR 921 /* the address whose writes are gathered */
 #define GX_PIPE 0x0C008000
 
@@ -24,3 +25,7 @@ start:
     addi    %r1, %r1, (stack_top - 16)@l
     bl      main
 1:  b       1b
+
+#ifdef HW_RVL
+    mtspr   HID4, %r3 /* never reached: Dolphin takes a program that has this for a Wii's */
+#endif
