@@ -8,7 +8,10 @@
 
 bool kiln_canvas_usable(const kiln_canvas *canvas);
 
-/* Covers the whole canvas. `horizon` is the first row of the ground, and may be off the canvas. */
+/* Of row `y` of so many. `horizon` is the first row of the ground, and may be none of them. */
+uint32_t kiln_sky_colour(const kiln_sky *sky, int32_t y, int32_t horizon, int32_t height);
+
+/* Covers the whole canvas. */
 void kiln_paint_sky(const kiln_canvas *canvas, const kiln_sky *sky, int32_t horizon);
 
 /* 0 is red and 3 is alpha. */

@@ -10,6 +10,7 @@
 #include "kiln_internal.h"
 #include "kiln_paint.h"
 #include "kiln_ray.h"
+#include "kiln_voxel_limits.h"
 
 #define HIGHEST 255
 
@@ -93,11 +94,6 @@ static void draw_column(const flight *view, const kiln_canvas *canvas, uint32_t 
     }
 }
 
-static int32_t setting(uint32_t value, uint32_t fallback, uint32_t most) {
-    const uint32_t chosen = value != 0 ? value : fallback;
-    return (int32_t)(chosen < most ? chosen : most);
-}
-
 void kiln_render_terrain(const kiln_canvas *canvas, const kiln_terrain *terrain,
                          const kiln_voxel_view *view, const kiln_sky *sky) {
     if (!kiln_canvas_usable(canvas)) {
@@ -109,9 +105,10 @@ void kiln_render_terrain(const kiln_canvas *canvas, const kiln_terrain *terrain,
     flight path;
     path.terrain = &map;
     path.fan = kiln_fan_of(&view->camera, canvas->width);
-    path.scale = setting(view->scale, (canvas->width * 3 + 7) / 8, KILN_VOXEL_MAX_SCALE);
-    path.distance = setting(view->distance, KILN_VOXEL_DEFAULT_DISTANCE, KILN_VOXEL_MAX_DISTANCE);
-    path.horizon = kiln_clamp(view->horizon, -KILN_VOXEL_MAX_HORIZON, KILN_VOXEL_MAX_HORIZON);
+    const kiln_voxel_view settled = kiln_voxel_settle(view, canvas->width);
+    path.scale = (int32_t)settled.scale;
+    path.distance = (int32_t)settled.distance;
+    path.horizon = settled.horizon;
     path.eye = kiln_multiply(view->camera.z, path.scale);
     path.fog_colour = sky->horizon;
     path.fog_step = view->fog ? ((uint32_t)1 << 24) / (uint32_t)path.distance : 0;

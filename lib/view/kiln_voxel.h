@@ -9,6 +9,7 @@
 #define KILN_VOXEL_H
 
 #include "kiln_canvas.h"
+#include "kiln_format_texture.h"
 #include "kiln_terrain.h"
 
 #ifdef __cplusplus
@@ -34,6 +35,21 @@ typedef struct kiln_voxel_view {
 /* Sets every pixel. The canvas needs no depth. */
 void kiln_render_terrain(const kiln_canvas *canvas, const kiln_terrain *terrain,
                          const kiln_voxel_view *view, const kiln_sky *sky);
+
+#define KILN_VOXEL_MAX_SIDE 1024u
+
+/* A frame that a console shows as it is. */
+typedef struct kiln_voxel_frame {
+    uint16_t *texels;       /* in the CPU's byte order; the game writes the cache back afterwards */
+    kiln_format format;     /* KILN_N64_RGBA16, in rows; or KILN_GX_RGB565, in blocks of 4x4 */
+    uint32_t width, height; /* from 1 to KILN_VOXEL_MAX_SIDE; for GX, multiples of 4 */
+} kiln_voxel_frame;
+
+/* The same view at a console's speed: sets all width * height texels. Steps grow with the distance,
+ * as the gaps between columns do, so far ground that is thinner than a pixel is wide may be missed.
+ * Any other format or size gives KILN_UNSUPPORTED. It takes about 3.5 KiB of stack. */
+kiln_status kiln_render_terrain_frame(const kiln_voxel_frame *frame, const kiln_terrain *terrain,
+                                      const kiln_voxel_view *view, const kiln_sky *sky);
 
 #ifdef __cplusplus
 }
