@@ -1,15 +1,27 @@
-# make               the assets for n64, gc and pc, each as one pack to link in, and the pc game
-# make play          the game, with the level compiled again whenever it is saved
-# make TARGET=n64    one target's assets; add `game` and a CC for that machine to link the game
+# make               the data for n64, gc and pc; the desktop game; and each console's, given its SDK
+# make play          the desktop game, with the level compiled again whenever it is saved
+# make n64           build/n64/game.z64, by libdragon.mk, if N64_INST names libdragon
+# make gc, make wii  build/gc/game.dol or build/wii/game.dol, by libogc.mk, if DEVKITPRO is set
+# make TARGET=n64    one target's data; add `game` and a CC to link the desktop game with it
 
 KILN ?= ../..
 KILN_BIN ?= $(if $(wildcard $(KILN)/build/bin/levelc),$(KILN)/build/bin/)
+export KILN KILN_BIN
 
 ifndef TARGET
 
+HAS_LIBDRAGON := $(and $(N64_INST),$(wildcard $(N64_INST)/include/n64.mk))
+HAS_LIBOGC := $(and $(DEVKITPRO),$(wildcard $(DEVKITPRO)/libogc))
+
 all: n64 gc pc
-n64 gc wii:
+n64:
 	@$(MAKE) --no-print-directory TARGET=$@
+	@$(if $(HAS_LIBDRAGON),$(MAKE) --no-print-directory -f libdragon.mk,\
+	  echo "For a ROM, install libdragon and set N64_INST.")
+gc wii:
+	@$(MAKE) --no-print-directory TARGET=$@
+	@$(if $(HAS_LIBOGC),$(MAKE) --no-print-directory -f libogc.mk TARGET=$@,\
+	  echo "For a .dol, install devkitPPC and libogc and set DEVKITPRO.")
 pc game:
 	@$(MAKE) --no-print-directory TARGET=pc game
 play:
@@ -20,7 +32,7 @@ clean:
 
 else
 
-# Assets
+# The data, as kiln.json describes it
 
 # Assembly builds faster than C, but macOS and Windows do not take it.
 PACK := build/$(TARGET)/assets.$(if $(filter Linux,$(shell uname)),S,c)
@@ -28,26 +40,16 @@ PACK := build/$(TARGET)/assets.$(if $(filter Linux,$(shell uname)),S,c)
 KILN_TARGET := $(TARGET)
 KILN_OUT := build/$(TARGET)
 KILN_ENTITIES := src/entities
-KILN_PACKS := $(PACK)
-include kiln.mk
-
-# 64x64 tiles of 4 bits fill the N64's texture memory exactly, beside 16 palettes.
-TEXTURE_n64 := -f ci4 --palettes 16
-TEXTURE_gc := -f cmpr
-TEXTURE_wii := -f cmpr
-TEXTURE_pc := -f rgba32
-
-LEVELC_FLAGS := --root . --light-colours
-TEXCONV_FLAGS := --tile 64x64 $(TEXTURE_$(TARGET))
-KILNPAK_FLAGS := --compress lz4 --store .lvl --store .tex --budget 2M
+KILN_PROJECT := kiln.json
+KILN_GAME := $(PACK)
 
 assets: $(PACK)
-$(PACK): $(addprefix $(KILN_OUT)/,level.lvl tiles.tex sprites.tex island.terrain)
-$(KILN_OUT)/island.terrain: assets/height.gif assets/colour.gif
+include files.mk
+include kiln.mk
 
-# The game, with the loader and the view library compiled in
+# The desktop game, with the loader and the view library compiled in
 
-SOURCE_FOLDERS := src src/entities $(KILN)/lib/runtime $(KILN)/lib/view
+SOURCE_FOLDERS := src src/entities src/desktop $(addprefix $(KILN)/lib/,runtime runtime/bundle view)
 SOURCES := $(wildcard $(addsuffix /*.c,$(SOURCE_FOLDERS)))
 OBJECTS := $(addprefix $(KILN_OUT)/objects/,$(notdir $(SOURCES:.c=.o)) assets.o)
 vpath %.c $(SOURCE_FOLDERS)
@@ -59,7 +61,7 @@ GAME_FLAGS += -DWITH_SDL2 $(shell pkg-config --cflags sdl2)
 GAME_LIBS := $(shell pkg-config --libs sdl2)
 endif
 
-game: $(KILN_OUT)/game
+game: assets $(KILN_OUT)/game
 $(KILN_OUT)/game: $(OBJECTS)
 	$(CC) $(LDFLAGS) -o $@ $^ $(GAME_LIBS)
 

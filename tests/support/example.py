@@ -10,7 +10,7 @@ class ExampleTest(ToolTest):
     def setUp(self):
         super().setUp()
         shutil.copytree(ROOT / "docs/example", ".", dirs_exist_ok=True, ignore=shutil.ignore_patterns("build"))
-        hidden = ("DISPLAY", "WAYLAND_DISPLAY", "MAKEFLAGS")
+        hidden = ("DISPLAY", "WAYLAND_DISPLAY", "MAKEFLAGS", "N64_INST", "DEVKITPRO")
         self.environment = {name: value for name, value in os.environ.items() if name not in hidden}
 
     def make_command(self, *arguments):

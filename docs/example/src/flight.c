@@ -3,16 +3,18 @@
 #define CLEARANCE 60
 #define TURN_A_STEP KILN_DEGREES(1)
 
+const kiln_sky flight_sky = {.zenith = 0x3C78D2FF, .horizon = 0xC8E1F5FF, .ground = 0xC8E1F5FF};
+
 static kiln_fixed cruising_height(const kiln_terrain *terrain, const kiln_camera *camera) {
     const uint8_t ground =
         kiln_terrain_height(terrain, kiln_whole(camera->x), kiln_whole(camera->y));
     return (ground + CLEARANCE) * KILN_ONE;
 }
 
-kiln_voxel_view flight_start(const kiln_terrain *terrain, const kiln_canvas *canvas) {
+kiln_voxel_view flight_start(const kiln_terrain *terrain, uint32_t rows) {
     kiln_voxel_view view = {
         .camera = {.x = 230 * KILN_ONE, .y = 490 * KILN_ONE, .angle = KILN_DEGREES(290)},
-        .horizon = (int32_t)canvas->height / 3,
+        .horizon = (int32_t)rows / 3,
         .fog = true,
     };
     view.camera.z = cruising_height(terrain, &view.camera);
@@ -24,20 +26,12 @@ static kiln_fixed wrapped(kiln_fixed position, uint32_t side) {
     return (kiln_fixed)((uint32_t)position & (side * KILN_ONE - 1));
 }
 
-void flight_step(kiln_voxel_view *view, const kiln_terrain *terrain, const controls *pressed) {
+void flight_step(kiln_voxel_view *view, const kiln_terrain *terrain, const controls *moved,
+                 kiln_fixed part) {
     kiln_camera *camera = &view->camera;
-    camera->angle = (kiln_angle)(camera->angle + pressed->turn * TURN_A_STEP);
-    const kiln_fixed along_x = kiln_cos(camera->angle);
-    const kiln_fixed along_y = kiln_sin(camera->angle);
-    camera->x =
-        wrapped(camera->x + pressed->forward * along_x - pressed->right * along_y, terrain->width);
-    camera->y =
-        wrapped(camera->y + pressed->forward * along_y + pressed->right * along_x, terrain->height);
-    camera->z += (cruising_height(terrain, camera) - camera->z) / 16;
-}
-
-void flight_draw(const kiln_voxel_view *view, const kiln_terrain *terrain,
-                 const kiln_canvas *canvas) {
-    static const kiln_sky sky = {.zenith = 0x3C78D2FF, .horizon = 0xC8E1F5FF, .ground = 0xC8E1F5FF};
-    kiln_render_terrain(canvas, terrain, view, &sky);
+    camera->angle = (kiln_angle)(camera->angle + kiln_multiply(moved->turn, TURN_A_STEP));
+    const kiln_camera goal = controls_move(moved, camera, KILN_ONE);
+    camera->x = wrapped(goal.x, terrain->width);
+    camera->y = wrapped(goal.y, terrain->height);
+    camera->z += kiln_multiply(cruising_height(terrain, camera) - camera->z, part / 16);
 }

@@ -1,20 +1,14 @@
 #include "memory.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "fail.h"
 #include "kiln.h"
 
-#define MEMORY_BYTES ((size_t)4 << 20)
-
 void *memory_take(size_t size) {
-    static uint8_t memory[MEMORY_BYTES];
-    static size_t used;
-    used += (size_t)(-(uintptr_t)(memory + used) % KILN_ALIGNMENT);
-    if (used > MEMORY_BYTES || size > MEMORY_BYTES - used) {
-        fprintf(stderr, "game: no memory for %zu more bytes\n", size);
-        exit(EXIT_FAILURE);
+    uint8_t *memory = malloc(size + KILN_ALIGNMENT);
+    if (memory == NULL) {
+        fail("memory", "there is no more");
     }
-    used += size;
-    return memory + used - size;
+    return memory + -(uintptr_t)memory % KILN_ALIGNMENT;
 }

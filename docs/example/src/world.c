@@ -73,51 +73,40 @@ bool world_has_room(const world *playing, kiln_fixed x, kiln_fixed y, kiln_fixed
     return true;
 }
 
-/* A prop is a cell wide, so it may show from a neighbouring cell while its own is hidden. */
-static bool may_show(const world *playing, const prop *thing) {
-    for (int32_t corner = 0; corner < 4; corner++) {
-        if (kiln_visible(&playing->visibility, kiln_whole(thing->x - KILN_ONE / 2) + corner % 2,
-                         kiln_whole(thing->y - KILN_ONE / 2) + corner / 2)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void draw_prop(const world *playing, const prop *thing, const kiln_canvas *canvas) {
-    const kiln_sheet *sheet = &playing->content->sprites;
-    const kiln_sprite sprite = {
-        .x = thing->x,
-        .y = thing->y,
-        .width = KILN_ONE,
-        .height = KILN_ONE,
-        .rgba = sheet->rgba + (size_t)thing->sprite * sheet->tile_width * sheet->tile_height * 4,
-        .texel_width = sheet->tile_width,
-        .texel_height = sheet->tile_height,
-    };
-    kiln_render_sprite(canvas, &playing->scene, &playing->player.camera, &sprite);
-}
-
-/* A console would walk the sorted keys, uploading and drawing. Here they are only counted. */
-static kiln_cost plan_draw_calls(const world *playing) {
-    static uint64_t
-        memory[MOST_BATCHES * (sizeof(kiln_key) + sizeof(kiln_batch)) / sizeof(uint64_t)];
-    kiln_draw_list calls;
-    kiln_draw_init(&calls, memory, sizeof memory);
-    kiln_draw_scene(&calls, &playing->scene, &playing->visibility, &playing->player.camera);
-    kiln_draw_sort(&calls);
-    return kiln_draw_cost(&calls, &playing->scene);
-}
-
-kiln_cost world_draw(world *playing, const kiln_canvas *canvas) {
-    static const kiln_sky sky = {.zenith = 0x3C78D2FF, .horizon = 0xC8E1F5FF, .ground = 0x283228FF};
-    kiln_look(&playing->visibility, &playing->scene, &playing->player.camera);
-    kiln_render_scene(canvas, &playing->scene, &playing->player.camera, &sky);
+static uint32_t gather_props(const world *playing, kiln_billboard *billboards) {
+    uint32_t count = 0;
     for (const prop *thing = playing->props; thing < playing->props + playing->prop_count;
          thing++) {
-        if (may_show(playing, thing)) {
-            draw_prop(playing, thing, canvas);
-        }
+        billboards[count] = (kiln_billboard){.sheet = &playing->content->sprites,
+                                             .tile = thing->sprite,
+                                             .x = thing->x,
+                                             .y = thing->y};
+        count += kiln_billboard_may_show(&billboards[count], &playing->visibility);
     }
-    return plan_draw_calls(playing);
+    kiln_billboards_sort(billboards, count, &playing->player.camera);
+    return count;
+}
+
+const kiln_stage *world_look(world *playing) {
+    static uint64_t
+        memory[MOST_BATCHES * (sizeof(kiln_key) + sizeof(kiln_batch)) / sizeof(uint64_t)];
+    static kiln_draw_list list;
+    static kiln_billboard billboards[MOST_PROPS];
+    static kiln_stage stage;
+
+    const kiln_camera *camera = &playing->player.camera;
+    kiln_look(&playing->visibility, &playing->scene, camera);
+    kiln_draw_init(&list, memory, sizeof memory);
+    kiln_draw_scene(&list, &playing->scene, &playing->visibility, camera);
+    kiln_draw_sort(&list);
+    stage = (kiln_stage){
+        .scene = &playing->scene,
+        .camera = *camera,
+        .list = &list,
+        .billboards = billboards,
+        .billboard_count = gather_props(playing, billboards),
+        .sky = {.zenith = 0x3C78D2FF, .horizon = 0xC8E1F5FF, .ground = 0x283228FF},
+        .is_smooth = true,
+    };
+    return &stage;
 }

@@ -30,15 +30,16 @@ typedef struct world {
 /* Returns NULL, or why the level cannot be played, in which case the world is as it was. */
 const char *world_enter(world *playing, const content *loaded, const kiln_level *level);
 
-/* Returns what the frame would cost a console. */
-kiln_cost world_draw(world *playing, const kiln_canvas *canvas);
+/* What the player sees, for a port or the software renderer to draw. It holds until the next call.
+ */
+const kiln_stage *world_look(world *playing);
 
 /* Whether something of this radius could stand there. */
 bool world_has_room(const world *playing, kiln_fixed x, kiln_fixed y, kiln_fixed radius);
 
 /* entities/ */
 player player_spawn(const kiln_level *level, const kiln_entity *entity, kiln_fixed x, kiln_fixed y);
-void player_step(world *playing, const controls *pressed);
+void player_step(world *playing, const controls *moved);
 prop prop_spawn(const kiln_level *level, const kiln_entity *entity, kiln_fixed x, kiln_fixed y);
 
 #endif

@@ -20,19 +20,16 @@ player player_spawn(const kiln_level *level, const kiln_entity *entity, kiln_fix
     };
 }
 
-void player_step(world *playing, const controls *pressed) {
+void player_step(world *playing, const controls *moved) {
     kiln_camera *camera = &playing->player.camera;
-    camera->angle = (kiln_angle)(camera->angle + pressed->turn * TURN_A_STEP);
-    const kiln_fixed along_x = kiln_multiply(kiln_cos(camera->angle), playing->player.speed);
-    const kiln_fixed along_y = kiln_multiply(kiln_sin(camera->angle), playing->player.speed);
-    const kiln_fixed x = camera->x + pressed->forward * along_x - pressed->right * along_y;
-    const kiln_fixed y = camera->y + pressed->forward * along_y + pressed->right * along_x;
+    camera->angle = (kiln_angle)(camera->angle + kiln_multiply(moved->turn, TURN_A_STEP));
+    const kiln_camera goal = controls_move(moved, camera, playing->player.speed);
 
     /* One axis at a time, so that the player slides along a wall. */
-    if (world_has_room(playing, x, camera->y, RADIUS)) {
-        camera->x = x;
+    if (world_has_room(playing, goal.x, camera->y, RADIUS)) {
+        camera->x = goal.x;
     }
-    if (world_has_room(playing, camera->x, y, RADIUS)) {
-        camera->y = y;
+    if (world_has_room(playing, camera->x, goal.y, RADIUS)) {
+        camera->y = goal.y;
     }
 }

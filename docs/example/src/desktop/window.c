@@ -11,6 +11,10 @@ controls window_read_controls(void) {
     return (controls){.quit = true};
 }
 
+uint64_t window_wait(void) {
+    return 0;
+}
+
 void window_show(const kiln_canvas *canvas, const char *title) {
     (void)canvas;
     (void)title;
@@ -25,6 +29,7 @@ void window_close(void) {
 #include <SDL.h>
 
 #define ZOOM 3
+#define SHORTEST_FRAME_MS 16
 
 static SDL_Window *window;
 static SDL_Renderer *renderer;
@@ -52,17 +57,18 @@ bool window_open(const kiln_canvas *canvas) {
     return frame != NULL;
 }
 
-static void wait_for_step(void) {
+uint64_t window_wait(void) {
     static uint32_t last_ms;
-    const uint32_t passed_ms = SDL_GetTicks() - last_ms;
-    if (passed_ms < 1000 / STEPS_A_SECOND) {
-        SDL_Delay(1000 / STEPS_A_SECOND - passed_ms);
+    const uint32_t start_ms = last_ms;
+    const uint32_t passed_ms = SDL_GetTicks() - start_ms;
+    if (passed_ms < SHORTEST_FRAME_MS) {
+        SDL_Delay(SHORTEST_FRAME_MS - passed_ms);
     }
     last_ms = SDL_GetTicks();
+    return (uint64_t)(last_ms - start_ms) * 1000;
 }
 
 controls window_read_controls(void) {
-    wait_for_step();
     controls pressed = {0};
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
         const bool is_press = event.type == SDL_KEYDOWN && event.key.repeat == 0;
@@ -70,10 +76,10 @@ controls window_read_controls(void) {
         pressed.quit |= event.type == SDL_QUIT || (is_press && event.key.keysym.sym == SDLK_ESCAPE);
     }
     const uint8_t *held = SDL_GetKeyboardState(NULL);
-    pressed.forward = (held[SDL_SCANCODE_UP] | held[SDL_SCANCODE_W]) -
-                      (held[SDL_SCANCODE_DOWN] | held[SDL_SCANCODE_S]);
-    pressed.right = held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A];
-    pressed.turn = held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT];
+    pressed.forward = controls_axis(held[SDL_SCANCODE_DOWN] || held[SDL_SCANCODE_S],
+                                    held[SDL_SCANCODE_UP] || held[SDL_SCANCODE_W], 0);
+    pressed.right = controls_axis(held[SDL_SCANCODE_A], held[SDL_SCANCODE_D], 0);
+    pressed.turn = controls_axis(held[SDL_SCANCODE_LEFT], held[SDL_SCANCODE_RIGHT], 0);
     return pressed;
 }
 

@@ -1,4 +1,4 @@
-/* The screen and the keys. A port to a console replaces window.c. */
+/* The screen and the keys. */
 #ifndef WINDOW_H
 #define WINDOW_H
 
@@ -8,8 +8,10 @@
 /* False if there is no display, or the game was built without SDL2. */
 bool window_open(const kiln_canvas *canvas);
 
-/* Waits for the next step of the game. */
 controls window_read_controls(void);
+
+/* Waits until a frame is due, and gives the microseconds since the one before. */
+uint64_t window_wait(void);
 
 void window_show(const kiln_canvas *canvas, const char *title);
 void window_close(void);
