@@ -32,12 +32,12 @@ static bool is_on_edge(const image_t *image, int64_t x, int64_t y) {
     return solid && clear;
 }
 
-/* Without `shown`, alpha goes through `table`. */
+/* With a `table`, what is shown is the alpha of `shown` through that. */
 static bool is_spoilt(const image_t *source, const image_t *shown, const uint8_t *table) {
     uint64_t visible = 0, changed = 0, area = 0, total = 0, vanished = 0;
     for (size_t i = 0; i < image_area(source) && area < LEAST_AREA; i++) {
         const uint8_t alpha = source->pixels[i].a;
-        const uint8_t seen = shown != NULL ? shown->pixels[i].a : table[alpha];
+        const uint8_t seen = table != NULL ? table[shown->pixels[i].a] : shown->pixels[i].a;
         visible += alpha != 0;
         total += alpha;
         if (alpha == 0 || alpha == UINT8_MAX) {
@@ -65,7 +65,7 @@ bool alpha_is_spoilt_on(const image_t *source, colour_grid_t grid) {
     for (uint32_t alpha = 0; alpha < LEVELS; alpha++) {
         table[alpha] = colour_snap_alpha(grid, (uint8_t)alpha, 0);
     }
-    return is_spoilt(source, NULL, table);
+    return is_spoilt(source, source, table);
 }
 
 /* Bayer's order, so that texels of equal alpha are picked evenly. */
@@ -106,7 +106,8 @@ void alpha_keep_coverage(const image_t *source, const image_t *reduced, uint8_t 
     for (size_t i = 0; i < image_area(source); i++) {
         covered += source->pixels[i].a >= cutoff;
     }
-    size_t wanted = (size_t)((2 * covered * area + image_area(source)) / (2 * image_area(source)));
+    const uint64_t whole = image_area(source);
+    size_t wanted = covered != 0 && whole != 0 ? (size_t)((covered * area + whole / 2) / whole) : 0;
     size_t alphas[LEVELS] = {0}, ranks[LEVELS] = {0};
     for (size_t i = 0; i < area; i++) {
         alphas[reduced->pixels[i].a]++;

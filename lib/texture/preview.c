@@ -13,6 +13,7 @@ enum {
 static bool new_preview(job_t *job, const char *path, uint64_t width, uint64_t height,
                         image_t *preview) {
     if (height > PICTURE_MOST_PIXELS / width) {
+        *preview = (image_t){0};
         return job_error(job, IN_FILE(path),
                          "its picture would be %" PRIu64 "x%" PRIu64
                          ", over the limit of %d pixels",
@@ -84,7 +85,7 @@ bool preview_texture(job_t *job, const texture_t *texture, image_t *preview) {
 }
 
 bool preview_levels(job_t *job, const texture_t *texture, image_t *preview) {
-    image_t first;
+    image_t first = {0};
     if (!preview_texture(job, texture, &first)) {
         return false;
     }

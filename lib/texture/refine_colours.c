@@ -76,7 +76,7 @@ void refine_palette(const equations_t *equations, const uint16_t *choices, colou
     const box_t all = {0, 0, equations->own.across.texels, equations->own.down.texels};
     shared_t shared = {.count = entries};
     gather(equations, choices, values, all, &shared);
-    for (size_t step = 0; step < (size_t)ROUNDS * entries; step++) {
+    for (size_t step = 0; entries != 0 && step < (size_t)ROUNDS * entries; step++) {
         const size_t entry = step % entries;
         const rgba_t old = palette[entry];
         if (old.a == 0 || shared.weights[entry][entry] <= 0) {
