@@ -12,7 +12,7 @@ enum {
 
 static bool new_preview(job_t *job, const char *path, uint64_t width, uint64_t height,
                         image_t *preview) {
-    if (height > PICTURE_MOST_PIXELS / width) {
+    if (width != 0 && height > PICTURE_MOST_PIXELS / width) {
         *preview = (image_t){0};
         return job_error(job, IN_FILE(path),
                          "its picture would be %" PRIu64 "x%" PRIu64

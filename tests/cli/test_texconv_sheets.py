@@ -37,6 +37,15 @@ class Grids(TextureTest):
                                        "tilewidth": width, "tileheight": height, "tilesets": [sheet],
                                        "layers": [layer]})
 
+    def ldtk_level(self, side, margin, spacing, size, count):
+        sheet = {"identifier": "S", "uid": 1, "relPath": "in.png", "pxWid": size[0], "pxHei": size[1],
+                 "tileGridSize": side, "spacing": spacing, "padding": margin}
+        layer = {"__identifier": "A", "__type": "Tiles", "__cWid": 1, "__cHei": count, "__gridSize": side, "layerDefUid": 2,
+                 "__tilesetDefUid": 1, "gridTiles": [{"px": [0, n * side], "t": n} for n in range(count)]}
+        level = {"identifier": "L", "pxWid": side, "pxHei": count * side, "layerInstances": [layer]}
+        layers = [{"identifier": "A", "uid": 2, "gridSize": side}]
+        self.write("map.ldtk", {"jsonVersion": "1.5.3", "defs": {"layers": layers, "tilesets": [sheet]}, "levels": [level]})
+
     def each_tiled_map(self):
         for width, height, margin, spacing, size in self.sheets():
             tiles = self.tiles(f"--grid tiled --margin {margin} --spacing {spacing}", width, height)
@@ -61,6 +70,9 @@ class Grids(TextureTest):
             expected = [filled[y:y + side, x:x + side] for y in range(margin, size[1] - margin, step)
                         for x in range(margin, size[0] - margin, step)]
             self.assertSame(self.tiles(f"--grid ldtk --margin {margin} --spacing {spacing}", side, side), expected)
+            self.ldtk_level(side, margin, spacing, size, len(expected))
+            self.ok("levelc", "-t", "pc", "-o", "map.lvl", "--preview", "level.png", "map.ldtk")
+            self.assertSame(load("level.png"), np.vstack(expected))
 
     def test_without_the_flag_a_difference_is_named(self):
         self.picture(noise(48, 48))
