@@ -1,0 +1,15 @@
+# Writes OUTPUT, the C of the embedded_file_t table NAME (embedded.h), from the files under FOLDER that
+# the file LIST names. Run with cmake -P.
+file(STRINGS "${LIST}" paths)
+set(arrays "")
+set(rows "")
+set(number 0)
+foreach(path IN LISTS paths)
+  file(READ "${FOLDER}/${path}" hex HEX)
+  string(REGEX REPLACE "................................" "\\0\n" hex "${hex}")
+  string(REGEX REPLACE "[0-9a-f][0-9a-f]" "0x\\0," hex "${hex}")
+  string(APPEND arrays "static const uint8_t file_${number}[] = {\n${hex}0};\n")
+  string(APPEND rows "    {\"${path}\", {file_${number}, sizeof file_${number} - 1}},\n")
+  math(EXPR number "${number} + 1")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"kiln/embedded.h\"\n${arrays}const embedded_file_t ${NAME}[] = {\n${rows}    {0}};\n")
