@@ -3,11 +3,7 @@
 
 int main(int argc, char **argv) {
     static const tool_t *const commands[] = {
-        &new_command,
-        &build_command,
-        &show_command,
-        &sources_command,
-        NULL,
+        &new_command, &build_command, &show_command, &sources_command, NULL,
     };
     static const suite_t suite = {
         .name = "kiln",
