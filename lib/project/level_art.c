@@ -35,8 +35,7 @@ static const char *real_path_of(supplier_t *supplier, const level_tileset_t *nam
 }
 
 static const char *name_of(const project_t *project, const char *real_path) {
-    const source_t *source = project_source_at(project, real_path);
-    return source != NULL ? source->name : project_name_of(project, real_path);
+    return project_name_of(project, &project->job->arena, real_path);
 }
 
 static painting_t *painting_at(project_t *project, const char *path, const char *real_path,

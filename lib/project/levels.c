@@ -3,14 +3,15 @@
 #include "base/parallel.h"
 #include "base/path.h"
 #include "level/batch.h"
+#include "level/copy.h"
 #include "project/names.h"
 #include "project/project.h"
 
-/* A file of levels, and which of the project's they became. */
+/* A file of levels. */
 typedef struct reading {
     const source_t *source;
-    level_list_t levels;
-    size_t first, count;
+    project_level_t *levels;
+    size_t count;
 } reading_t;
 
 typedef struct reader {
@@ -45,53 +46,78 @@ static void find_own_schema(project_t *project) {
     }
 }
 
+/* Until they are shortened, levels are named by their whole paths. */
+static project_level_t name_level(const project_t *project, arena_t *arena, const source_t *source,
+                                  const level_list_t *levels, size_t index) {
+    project_level_t level = {.source_name = source->name};
+    if (source->is_world) {
+        level.source_name =
+            project_name_of(project, arena, os_real_path(arena, levels->items[index].place.file));
+        level.name = path_with_extension(arena, level.source_name, "");
+    } else {
+        const char *folder = levels->count > 1 ? path_with_extension(arena, source->name, "")
+                                               : path_folder(arena, source->name);
+        const char *own =
+            level_output_name(arena, source->path, &project->level_options, levels, index);
+        level.name = path_tidy(arena, path_join(arena, folder, own));
+    }
+    level.settings = rules_for(&project->rules, level.source_name);
+    return level;
+}
+
+static void compile_level(job_t *part, const project_t *project, level_t *model,
+                          project_level_t *level) {
+    level_options_t options = project->level_options;
+    options.light_colours = level->settings.light_colours;
+    if (project->schema_editor != NULL && !text_equal(project->schema_editor, model->editor)) {
+        options.schema = NULL;
+    }
+    const arena_mark_t mark = arena_mark(&part->arena);
+    bytes_t file;
+    if (level_compile(part, model, &options, &file)) {
+        level->file = (bytes_t){arena_copy(&part->results, file.data, file.size), file.size};
+        level->model = level_copy(&part->results, model);
+    }
+    arena_release(&part->arena, mark);
+}
+
+/* Only what is among the part's results outlives it. */
 static void read_file(job_t *part, size_t index, void *context) {
     const reader_t *reader = context;
+    const project_t *project = reader->project;
     reading_t *reading = &reader->readings.items[reader->first + index];
-    level_read(part, reading->source->path, &reader->project->level_options, &reading->levels);
-    arena_adopt(&part->results, &part->arena);
-}
-
-static void add_level(project_t *project, level_t *model, const char *source_name,
-                      const char *path) {
-    const file_settings_t settings = rules_for(&project->rules, source_name);
-    rules_note_use(&project->rules, source_name, USE_LEVEL);
-    if (settings.use != USE_NOTHING) {
-        *LIST_PUSH(&project->job->arena, &project->levels) = (project_level_t){
-            .name = path, .source_name = source_name, .model = model, .settings = settings};
+    level_list_t levels;
+    if (!level_read(part, reading->source->path, &project->level_options, &levels)) {
+        return;
+    }
+    reading->levels = ARENA_NEW(&part->results, project_level_t, levels.count);
+    reading->count = levels.count;
+    for (size_t i = 0; i < levels.count; i++) {
+        reading->levels[i] = name_level(project, &part->results, reading->source, &levels, i);
+        if (reading->levels[i].settings.use != USE_NOTHING) {
+            compile_level(part, project, &levels.items[i], &reading->levels[i]);
+        }
     }
 }
 
-static const char *without_extension(arena_t *arena, const char *name) {
-    return path_with_extension(arena, name, "");
-}
-
-/* Until they are shortened, levels are named by their whole paths. */
-static void add_levels(reader_t *reader, reading_t *reading) {
+/* A map that two worlds have is placed by the first. */
+static void add_levels(reader_t *reader, const reading_t *reading) {
     project_t *project = reader->project;
     arena_t *arena = &project->job->arena;
-    const source_t *source = reading->source;
-    reading->first = project->levels.count;
-    for (size_t i = 0; i < reading->levels.count; i++) {
-        level_t *model = &reading->levels.items[i];
-        if (source->is_world) {
-            const char *real = os_real_path(arena, model->place.file);
-            const source_t *map = project_source_at(project, real);
-            const char *name = map != NULL ? map->name : project_name_of(project, real);
-            const size_t count = reader->maps_taken.count;
-            if (map_add(arena, &reader->maps_taken, real, count) == count) {
-                add_level(project, model, name, without_extension(arena, name));
-            }
-            continue;
+    rules_note_use(&project->rules, reading->source->name, USE_LEVEL);
+    for (size_t i = 0; i < reading->count; i++) {
+        const project_level_t *level = &reading->levels[i];
+        const size_t count = reader->maps_taken.count;
+        if (reading->source->is_world) {
+            rules_note_use(&project->rules, level->source_name, USE_LEVEL);
         }
-        const char *own =
-            level_output_name(arena, source->path, &project->level_options, &reading->levels, i);
-        const char *folder = reading->levels.count > 1 ? without_extension(arena, source->name)
-                                                       : path_folder(arena, source->name);
-        add_level(project, model, source->name, path_tidy(arena, path_join(arena, folder, own)));
+        if (level->model != NULL &&
+            (!reading->source->is_world ||
+             map_add(arena, &reader->maps_taken, os_real_path(arena, level->model->place.file),
+                     count) == count)) {
+            *LIST_PUSH(arena, &project->levels) = *level;
+        }
     }
-    reading->count = project->levels.count - reading->first;
-    rules_note_use(&project->rules, source->name, USE_LEVEL);
 }
 
 /* Worlds come first, since they give positions to maps that the folder has too. */
@@ -144,23 +170,6 @@ static void name_levels(project_t *project) {
     }
 }
 
-static void compile_file(job_t *part, size_t index, void *context) {
-    const reader_t *reader = context;
-    const project_t *project = reader->project;
-    const reading_t *reading = &reader->readings.items[index];
-    for (size_t i = reading->first; i < reading->first + reading->count; i++) {
-        project_level_t *level = &project->levels.items[i];
-        level_options_t options = project->level_options;
-        options.light_colours = level->settings.light_colours;
-        if (project->schema_editor != NULL &&
-            !text_equal(project->schema_editor, level->model->editor)) {
-            options.schema = NULL;
-        }
-        level_compile(part, level->model, &options, &level->file);
-    }
-    arena_adopt(&part->results, &part->arena);
-}
-
 bool project_read_levels(project_t *project) {
     job_t *job = project->job;
     if (project->options.entities.count == 0 && !project->rules.names_entities) {
@@ -174,5 +183,5 @@ bool project_read_levels(project_t *project) {
         return false;
     }
     name_levels(project);
-    return parallel_jobs(job, reader.readings.count, compile_file, &reader);
+    return true;
 }

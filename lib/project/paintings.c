@@ -14,8 +14,7 @@ typedef struct sorter {
 static void take_path(project_t *project, const char *path, file_use_t use) {
     const char *real = os_real_path(&project->job->arena, path);
     source_t *source = project_source_at(project, real);
-    rules_note_use(&project->rules, source != NULL ? source->name : project_name_of(project, real),
-                   use);
+    rules_note_use(&project->rules, project_name_of(project, &project->job->arena, real), use);
     if (source != NULL && source->use == USE_AUTOMATIC) {
         source->use = use;
     }

@@ -112,7 +112,7 @@ bool project_make_bundles(project_t *project);
 bool project_make_pack(project_t *project);
 
 /* A file's name in the project, wherever it is. */
-const char *project_name_of(const project_t *project, const char *real_path);
+const char *project_name_of(const project_t *project, arena_t *arena, const char *real_path);
 
 /* The source at a real path, or NULL. */
 source_t *project_source_at(const project_t *project, const char *real_path);

@@ -23,8 +23,8 @@ static bool is_settings_file(const char *path) {
            path_has_extension(path, "." SETTINGS_NAME);
 }
 
-const char *project_name_of(const project_t *project, const char *real_path) {
-    arena_t *arena = &project->job->arena;
+static const char *name_from_folder(const project_t *project, arena_t *arena,
+                                    const char *real_path) {
     const char *name = path_within(project->real_folder, real_path);
     for (const char *folder = project->real_folder; name == NULL;) {
         const char *parent = path_folder(arena, folder);
@@ -38,6 +38,11 @@ source_t *project_source_at(const project_t *project, const char *real_path) {
     size_t index = 0;
     return map_find(&project->source_indices, real_path, &index) ? &project->sources.items[index]
                                                                  : NULL;
+}
+
+const char *project_name_of(const project_t *project, arena_t *arena, const char *real_path) {
+    const source_t *source = project_source_at(project, real_path);
+    return source != NULL ? source->name : name_from_folder(project, arena, real_path);
 }
 
 static bool is_litter(const char *name) {
@@ -282,11 +287,11 @@ static const char *name_of_operand(const project_t *project, const char *path) {
     arena_t *arena = &project->job->arena;
     const char *folder = folder_of(arena, path);
     if (os_file_info(path).kind != OS_FOLDER) {
-        return project_name_of(project, path_join(arena, folder, path_name(path)));
+        return name_from_folder(project, arena, path_join(arena, folder, path_name(path)));
     }
     const bool holds_project = text_equal(folder, project->real_folder) ||
                                path_within(folder, project->real_folder) != NULL;
-    return holds_project ? "" : project_name_of(project, folder);
+    return holds_project ? "" : name_from_folder(project, arena, folder);
 }
 
 /* The game's code, which is read for its entities, is no asset. */

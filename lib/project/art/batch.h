@@ -42,12 +42,6 @@ typedef struct batch {
     uint32_t group_count;
 } batch_t;
 
-static inline uint32_t count_bits(uint64_t bits) {
-    bits -= bits >> 1 & 0x5555555555555555U;
-    bits = (bits & 0x3333333333333333U) + (bits >> 2 & 0x3333333333333333U);
-    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
-}
-
 static inline member_t *batch_member(const batch_t *batch, uint32_t stamp) {
     return &batch->members[batch->member_ranks[stamp] % BATCH_MOST_STAMPS];
 }

@@ -24,6 +24,7 @@ typedef struct stamp {
     uint32_t flags;          /* KILN_PAGE_... */
     const uint32_t *colours; /* rising colour_key()s, if the format is indexed */
     uint32_t colour_count;
+    uint64_t colour_bits;        /* one for each, by its hash */
     index_list_t albums;         /* that show it, rising */
     uint64_t uses[ORIENTATIONS]; /* by the flips that it is drawn with */
     uint32_t texture, tile, palette, u, v;
@@ -84,6 +85,12 @@ typedef struct gallery {
     LIST(page_t) pages;
     LIST(book_t) books;
 } gallery_t;
+
+static inline uint32_t count_bits(uint64_t bits) {
+    bits -= bits >> 1 & 0x5555555555555555U;
+    bits = (bits & 0x3333333333333333U) + (bits >> 2 & 0x3333333333333333U);
+    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
+}
 
 static inline bool stamp_kinds_equal(stamp_kind_t a, stamp_kind_t b) {
     return a.format == b.format && a.is_fixed == b.is_fixed && a.is_shrunk == b.is_shrunk;

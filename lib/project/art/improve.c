@@ -4,7 +4,8 @@
 
 enum {
     MOST_ROUNDS = 4,
-    MOST_TRIES = 4 /* of layouts, for one stamp or one page */
+    MOST_LOOKS = 8192, /* at a page for a stamp, after which no round begins */
+    MOST_TRIES = 4     /* of layouts, for one stamp or one page */
 };
 
 /* The sightings that would lose the page with this member. */
@@ -179,12 +180,14 @@ static void join_with_another(improver_t *improver, uint32_t index) {
 
 static void exchange_members(improver_t *improver) {
     const batch_t *batch = improver->batch;
+    size_t looks = 0;
     bool changed = true;
-    for (uint32_t round = 0; round < MOST_ROUNDS && changed; round++) {
+    for (uint32_t round = 0; round < MOST_ROUNDS && changed && looks < MOST_LOOKS; round++) {
         changed = false;
         for (uint32_t i = 0; i < batch->member_count; i++) {
-            if (improver->alone_counts[i] != 0 && find_better_page(improver, &batch->members[i])) {
-                changed = true;
+            if (improver->alone_counts[i] != 0) {
+                looks += batch->group_count;
+                changed = find_better_page(improver, &batch->members[i]) || changed;
             }
         }
     }

@@ -3,6 +3,7 @@
  * apart, and with animated tiles at several times.
  */
 #include "project/art/gallery.h"
+#include "project/art/lookup.h"
 #include "project/art/mirror.h"
 
 enum {
@@ -12,6 +13,9 @@ enum {
     EVERY_PHASE = (1 << PHASES) - 1,
     MOST_OVERLAPPING = 256, /* in a layer of more screens, they are taken side by side */
     MOST_EMPHASIS = 16,
+    /* Pages are chosen from a sample, so far more cells than these would be read in vain. */
+    ENOUGH_CELLS = 1 << 17,
+    ENOUGH_CELLS_A_STAMP = 128,
     FAR = 1 << 20 /* blocks: makes every place positive */
 };
 
@@ -31,6 +35,8 @@ typedef struct watcher {
     size_t *last_sightings;         /* by stamp: that has it, from 1 */
     LIST(mark_t) marks;             /* of the stratum in hand */
     bool is_animated;
+    uint32_t stride;      /* one patch of cells in so many is watched */
+    uint32_t most_stride; /* for a stratum that has patches enough */
 } watcher_t;
 
 static kiln_range parts_of(const watcher_t *watcher, uint32_t look) {
@@ -99,12 +105,13 @@ static void mark_tile(watcher_t *watcher, const kiln_stratum *stratum, uint32_t 
     }
 }
 
-static void mark_tiles(watcher_t *watcher, const kiln_stratum *stratum) {
-    const level_layer_t *layer = &watcher->album->level->layers.items[stratum->layer];
+static void mark_patch(watcher_t *watcher, const kiln_stratum *stratum, const level_layer_t *layer,
+                       uint32_t left, uint32_t top, extent_t size) {
     const kiln_grid *grid = &stratum->grid;
-    size_t cell = 0;
-    for (int64_t row = 0; row < layer->height && layer->cells != NULL; row++) {
-        for (int64_t column = 0; column < layer->width; column++, cell++) {
+    for (int64_t row = top; row < top + size.height && row < layer->height; row++) {
+        size_t cell = (size_t)row * layer->width + left;
+        for (int64_t column = left; column < left + size.width && column < layer->width;
+             column++, cell++) {
             if (layer->cells[cell] != 0) {
                 mark_tile(watcher, stratum, layer->cells[cell],
                           layer->flips != NULL ? layer->flips[cell] : 0,
@@ -112,6 +119,30 @@ static void mark_tiles(watcher_t *watcher, const kiln_stratum *stratum) {
                           grid->y + column * grid->across_y + row * grid->down_y);
             }
         }
+    }
+}
+
+/* A patch is about two screens each way. */
+static void mark_cells(watcher_t *watcher, const kiln_stratum *stratum,
+                       const level_layer_t *layer) {
+    const extent_t size = {4 * BLOCK_WIDTH / (layer->tile_width + 1) + 1,
+                           4 * BLOCK_HEIGHT / (layer->tile_height + 1) + 1};
+    const uint32_t columns = (layer->width + size.width - 1) / size.width;
+    const uint32_t count = columns * ((layer->height + size.height - 1) / size.height);
+    watcher->stride = count < watcher->most_stride ? count + (count == 0) : watcher->most_stride;
+    for (uint32_t first = 0; first < count; first += watcher->stride) {
+        const uint64_t chance = lookup_mix(watcher->gallery->sightings.count, first + 1) >> 16;
+        const uint32_t patch = first + (uint32_t)(chance % watcher->stride);
+        mark_patch(watcher, stratum, layer, patch % columns * size.width,
+                   patch / columns * size.height, size);
+    }
+}
+
+static void mark_tiles(watcher_t *watcher, const kiln_stratum *stratum) {
+    const level_layer_t *layer = &watcher->album->level->layers.items[stratum->layer];
+    const kiln_grid *grid = &stratum->grid;
+    if (layer->cells != NULL) {
+        mark_cells(watcher, stratum, layer);
     }
     for (size_t i = 0; i < layer->placed.count; i++) {
         const level_placed_t *placed = &layer->placed.items[i];
@@ -230,7 +261,7 @@ static void sight_marks(watcher_t *watcher, const kiln_stratum *stratum) {
     const blocks_t blocks = sort_marks(watcher);
     const uint64_t screens = (uint64_t)screens_along(blocks.columns) * screens_along(blocks.rows);
     const uint32_t step = screens > MOST_OVERLAPPING ? 2 : 1;
-    const uint32_t weight = weight_of(watcher, stratum, screens) * step * step;
+    const uint32_t weight = weight_of(watcher, stratum, screens) * step * step * watcher->stride;
     for (uint32_t row = 0; row < screens_along(blocks.rows) + step - 1; row += step) {
         for (uint32_t column = 0; column < screens_along(blocks.columns) + step - 1;
              column += step) {
@@ -251,6 +282,7 @@ static void watch_stratum(watcher_t *watcher, const kiln_stratum *stratum) {
     watcher->marks.items = NULL;
     watcher->marks.count = watcher->marks.capacity = 0;
     watcher->is_animated = false;
+    watcher->stride = 1;
     if (stratum->tiles.count != 0) {
         watcher->last_blocks = ARENA_NEW(scratch, uint64_t, scenery->looks.count);
         mark_tiles(watcher, stratum);
@@ -312,7 +344,25 @@ static void watch_album(watcher_t *watcher) {
     }
 }
 
+static uint32_t stride_for(const gallery_t *gallery) {
+    uint64_t cells = 0;
+    for (size_t i = 0; i < gallery->request->album_count; i++) {
+        const album_t *album = gallery->request->albums[i];
+        for (size_t j = 0; j < album->scenery.strata.count; j++) {
+            const kiln_stratum *stratum = &album->scenery.strata.items[j];
+            if (stratum->tiles.count != 0) {
+                const level_layer_t *layer = &album->level->layers.items[stratum->layer];
+                cells += (uint64_t)layer->width * layer->height;
+            }
+        }
+    }
+    return (uint32_t)(cells /
+                      (ENOUGH_CELLS + (uint64_t)gallery->stamps.count * ENOUGH_CELLS_A_STAMP)) +
+           1;
+}
+
 void gallery_sight(gallery_t *gallery) {
+    const uint32_t most_stride = stride_for(gallery);
     size_t *last_sightings = ARENA_NEW(&gallery->scratch, size_t, gallery->stamps.count);
     for (size_t i = 0; i < gallery->request->album_count; i++) {
         const arena_mark_t mark = arena_mark(&gallery->scratch);
@@ -320,7 +370,8 @@ void gallery_sight(gallery_t *gallery) {
         watcher_t watcher = {.gallery = gallery,
                              .album = album,
                              .motifs = gallery->look_motifs[i],
-                             .last_sightings = last_sightings};
+                             .last_sightings = last_sightings,
+                             .most_stride = most_stride};
         watcher.uses =
             arena_alloc(&gallery->scratch, album->scenery.looks.count, sizeof *watcher.uses);
         watch_album(&watcher);

@@ -136,6 +136,9 @@ void stamp_find(gallery_t *gallery, lookup_t *known, const image_t *image,
     stamp->image.pixels = arena_copy(arena, image->pixels, image_area(image) * sizeof(rgba_t));
     if (format_is_indexed(survey->kind.format) && survey->colour_count <= STAMP_MOST_COLOURS) {
         stamp->colour_count = survey->colour_count;
+        for (uint32_t i = 0; i < survey->colour_count; i++) {
+            stamp->colour_bits |= (uint64_t)1 << (lookup_mix(1, survey->colours[i]) >> 58);
+        }
         stamp->colours =
             arena_copy(arena, survey->colours, survey->colour_count * sizeof(uint32_t));
     }

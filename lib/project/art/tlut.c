@@ -8,6 +8,9 @@ void tlut_start(tlut_t *tlut, stamp_kind_t kind) {
 }
 
 uint32_t tlut_lacks(const tlut_t *tlut, uint32_t bank, const stamp_t *stamp, uint32_t most) {
+    if (count_bits(stamp->colour_bits & ~tlut->colour_bits[bank]) > most) {
+        return most + 1;
+    }
     const uint32_t *held = tlut_bank(tlut, bank);
     const uint32_t *const end = held + tlut->counts[bank];
     uint32_t lacking = 0;
@@ -26,6 +29,7 @@ static void merge(tlut_t *tlut, uint32_t bank, const stamp_t *stamp, uint32_t la
     uint32_t held = tlut->counts[bank];
     uint32_t to = held + lacking;
     tlut->counts[bank] = (uint16_t)to;
+    tlut->colour_bits[bank] |= stamp->colour_bits;
     for (uint32_t next = stamp->colour_count; to > held;) {
         if (held != 0 && colours[held - 1] >= stamp->colours[next - 1]) {
             next -= colours[held - 1] == stamp->colours[next - 1];
@@ -53,6 +57,7 @@ uint32_t tlut_add(tlut_t *tlut, const stamp_t *stamp) {
     if (best == KILN_NO_INDEX && tlut->bank_count < tlut->most_banks) {
         best = tlut->bank_count++;
         tlut->counts[best] = 0;
+        tlut->colour_bits[best] = 0;
         fewest = stamp->colour_count;
     }
     if (best != KILN_NO_INDEX) {

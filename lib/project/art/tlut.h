@@ -10,7 +10,8 @@ typedef struct tlut {
     uint32_t entries, most_banks; /* entries are a bank's */
     uint32_t bank_count;
     uint16_t counts[TLUT_MOST_BANKS];
-    uint32_t colours[256]; /* each bank's are rising colour_key()s */
+    uint64_t colour_bits[TLUT_MOST_BANKS]; /* as a stamp's */
+    uint32_t colours[256];                 /* each bank's are rising colour_key()s */
 } tlut_t;
 
 void tlut_start(tlut_t *tlut, stamp_kind_t kind);
