@@ -80,13 +80,16 @@ function(kiln_add_folders parent)
   endforeach()
 endfunction()
 
+if(WIN32 AND KILN_TOOLS)
+  set(CMAKE_FIND_LIBRARY_SUFFIXES .a) # so that the tools need no DLL beside them
+endif()
+
 add_subdirectory(lib/runtime)
 add_subdirectory(lib/view)
 add_subdirectory(lib/ports)
 
 if(KILN_TOOLS)
   find_package(PkgConfig REQUIRED)
-  find_package(Threads REQUIRED)
   find_package(ZLIB REQUIRED)
   kiln_add_folders(lib runtime view ports)
   kiln_add_folders(cmd)

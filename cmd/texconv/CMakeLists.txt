@@ -4,5 +4,10 @@ kiln_add_tool(texconv kiln_texture)
 set(links ${PROJECT_BINARY_DIR}/libexec/kiln)
 file(MAKE_DIRECTORY ${links})
 foreach(name mksprite gxtexconv)
-  file(CREATE_LINK ../../bin/texconv ${links}/${name} SYMBOLIC)
+  if(WIN32) # where making a symbolic link takes a privilege, and a zip holds none
+    add_custom_command(TARGET texconv POST_BUILD
+      COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:texconv> ${links}/${name}.exe)
+  else()
+    file(CREATE_LINK ../../bin/texconv ${links}/${name} SYMBOLIC)
+  endif()
 endforeach()

@@ -4,6 +4,8 @@
 
 #include "base/path.h"
 
+#define LONGEST_NAME 15
+
 typedef struct stand_in {
     const char *name;
     const char *through_texconv;
@@ -27,10 +29,21 @@ static int length_of_request(const char *name, int argc, char **argv) {
     return argc > 2 && text_equal(argv[1], "--as") && text_equal_any_case(argv[2], name) ? 2 : 0;
 }
 
+/* Windows starts mksprite.exe with or without its extension, in any letter case. */
+static bool is_called(const char *program, const char *name) {
+    const char *given = path_name(program);
+    const char *end = path_has_extension(given, ".exe") ? path_extension(given) : strchr(given, 0);
+    char stem[LONGEST_NAME + 1] = "";
+    if (end - given <= LONGEST_NAME) {
+        memcpy(stem, given, (size_t)(end - given));
+    }
+    return text_equal_any_case(stem, name);
+}
+
 bool stand_in_run(int argc, char **argv, int *status) {
     for (const stand_in_t *tool = stand_ins; tool < stand_ins + COUNT_OF(stand_ins); tool++) {
         const int taken = length_of_request(tool->name, argc, argv);
-        if (taken != 0 || (argc > 0 && text_equal(path_name(argv[0]), tool->name))) {
+        if (taken != 0 || (argc > 0 && is_called(argv[0], tool->name))) {
             *status = tool->main(taken != 0 ? tool->through_texconv : tool->name, argc - taken,
                                  argv + taken);
             return true;

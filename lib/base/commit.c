@@ -12,7 +12,7 @@ typedef struct step {
     const job_output_t *output;
     const char *place; /* the real path, so that a symbolic link is written through and kept */
     const char *fresh, *backup;
-    bool existed;
+    os_file_info_t before, after;
     bool staged, backed_up, installed;
 } step_t;
 
@@ -30,6 +30,7 @@ typedef struct plan {
     const char *main_path; /* of the last output so far that is no companion */
     bool depends_on_folders;
     const char *failed_path;
+    const char *twin_path; /* another output, which turned out to be the same file */
     os_error_t error;
 } plan_t;
 
@@ -86,14 +87,15 @@ static bool may_replace(job_t *job, const plan_t *plan, const job_output_t *outp
 }
 
 static void plan_folders(arena_t *arena, plan_t *plan, const char *place) {
-    for (const char *slash = place; (slash = strchr(slash + 1, '/')) != NULL;) {
-        const char *folder = arena_copy(arena, place, (size_t)(slash - place));
-        const size_t index = plan->folders.count;
-        if (os_file_info(folder).kind == OS_MISSING &&
-            map_add(arena, &plan->folder_paths, folder, index) == index) {
-            LIST_PUSH(arena, &plan->folders)->path = folder;
-        }
+    const char *folder = path_folder(arena, place);
+    size_t index = 0;
+    if (text_equal(folder, place) || map_find(&plan->folder_paths, folder, &index) ||
+        os_file_info(folder).kind != OS_MISSING) {
+        return;
     }
+    plan_folders(arena, plan, folder);
+    map_add(arena, &plan->folder_paths, folder, plan->folders.count);
+    LIST_PUSH(arena, &plan->folders)->path = folder;
 }
 
 /* The clock tells apart processes of one id: in containers, or after a crash. */
@@ -112,7 +114,8 @@ static void plan_output(job_t *job, plan_t *plan, size_t index) {
     const job_output_t *output = &job->outputs.items[index];
     const bool is_stdout = text_equal(output->path, "-");
     const bool is_open = descriptor_for(arena, output->path) != OS_NO_DESCRIPTOR;
-    const os_file_kind_t kind = is_open ? OS_STREAM : os_file_info(output->path).kind;
+    const os_file_info_t before = os_file_info(output->path);
+    const os_file_kind_t kind = is_open ? OS_STREAM : before.kind;
     if ((output->flags & OUTPUT_COMPANION) == 0) {
         plan->main_path = output->path;
     }
@@ -149,7 +152,7 @@ static void plan_output(job_t *job, plan_t *plan, size_t index) {
         .place = place,
         .fresh = hidden_name(arena, place, index, "new"),
         .backup = hidden_name(arena, place, index, "old"),
-        .existed = kind == OS_FILE,
+        .before = before,
     };
     *LIST_PUSH(arena, &plan->steps) = step;
 }
@@ -181,12 +184,30 @@ static bool stage(plan_t *plan) {
     return true;
 }
 
+/* Only the disk knows whether "Cave.lvl" and "cave.lvl" are one file, as on Windows and macOS. */
+static bool is_taken_by_a_twin(plan_t *plan, size_t index) {
+    const step_t *step = &plan->steps.items[index];
+    const os_file_info_t now = os_file_info(step->place);
+    const bool is_new = now.kind == OS_FILE && !os_same_file(now, step->before);
+    for (size_t i = index + 1; is_new && i < plan->steps.count; i++) {
+        if (os_same_file(now, plan->steps.items[i].after)) {
+            plan->failed_path = step->output->path;
+            plan->twin_path = plan->steps.items[i].output->path;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Last first: the main output was queued first, and make must not find it fresh while its depfile
  * or companions are old, even after a kill that cannot be held back. */
 static bool install(plan_t *plan) {
     for (size_t i = plan->steps.count; i-- > 0;) {
         step_t *step = &plan->steps.items[i];
-        if (step->existed && i > 0) {
+        if (is_taken_by_a_twin(plan, i)) {
+            return false;
+        }
+        if (step->before.kind == OS_FILE && i > 0) {
             step->backed_up = os_duplicate(step->place, step->backup) == OS_OK ||
                               os_rename(step->place, step->backup) == OS_OK;
         }
@@ -194,6 +215,7 @@ static bool install(plan_t *plan) {
         if (!step->installed) {
             return false;
         }
+        step->after = os_file_info(step->place);
     }
     return true;
 }
@@ -204,10 +226,13 @@ static void tidy_up(const plan_t *plan, bool undo) {
         if (step->staged && !step->installed) {
             os_remove(step->fresh);
         }
-        if (undo && step->installed && !step->existed) {
+        if (undo && step->installed && step->before.kind != OS_FILE) {
             os_remove(step->place);
         }
-        if (step->backed_up && (!undo || os_rename(step->backup, step->place) == OS_OK)) {
+        /* What could not be replaced is still in place, and could not be put back either. */
+        const bool is_whole = !step->installed && os_file_info(step->place).kind == OS_FILE;
+        if (step->backed_up &&
+            (!undo || is_whole || os_rename(step->backup, step->place) == OS_OK)) {
             os_remove(step->backup);
         }
     }
@@ -257,7 +282,12 @@ bool job_commit(job_t *job) {
     if (job_ok(job) && write_streams(&job->arena, &plan)) {
         os_uninterrupted(write_files, &plan);
     }
-    if (plan.error != OS_OK) {
+    if (plan.twin_path != NULL) {
+        job_error(job, IN_FILE(plan.failed_path),
+                  "this disk takes it and '%s' for one file; give them names that differ by more "
+                  "than letter case",
+                  plan.twin_path);
+    } else if (plan.error != OS_OK) {
         job_error(job, IN_FILE(plan.failed_path), "cannot write it: %s",
                   plan.error == ENOENT ? "its folder does not exist" : os_error_text(plan.error));
     }

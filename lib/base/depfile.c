@@ -35,6 +35,7 @@ static const char *escaped_in(depfile_reader_t reader, role_t role) {
  * neither an output nor an input, so it must see no word in an empty rule that the input lacked. */
 static void add_path(depfile_t *depfile, const char *path, role_t role) {
     buffer_t *out = role == ROLE_EMPTY_RULE ? &depfile->empty_rules : &depfile->rule;
+    path = path_for_any_system(&depfile->job->arena, path);
     if (strpbrk(path, "\n\r\t;") != NULL || path[strlen(path) - 1] == '\\') {
         job_error(depfile->job, IN_FILE(path),
                   "a depfile cannot name a file with a line end, a tab, a semicolon or a final "
@@ -43,7 +44,8 @@ static void add_path(depfile_t *depfile, const char *path, role_t role) {
     }
     const bool for_make = depfile->reader != DEPFILE_FOR_NINJA;
     size_t backslashes = 0;
-    for (const char *at = path; *at != '\0'; at++) {
+    buffer_add(out, path, path_drive_length(path)); /* as compilers write it, with a bare colon */
+    for (const char *at = path + path_drive_length(path); *at != '\0'; at++) {
         if (strchr(escaped_in(depfile->reader, role), *at) != NULL) {
             memset(buffer_extend(out, backslashes + 1), '\\', backslashes + 1);
         }
@@ -88,6 +90,7 @@ static void add_targets(depfile_t *depfile) {
 }
 
 static void add_input(depfile_t *depfile, const char *path) {
+    path = path_for_any_system(&depfile->job->arena, path);
     const size_t index = depfile->listed.count;
     if (map_add(&depfile->job->arena, &depfile->listed, path, index) != index) {
         return;
@@ -120,8 +123,9 @@ static const char *nearest_folder(arena_t *arena, const char *path) {
 /* Naming the file itself would rebuild each time until it came. Its coming moves its folder's time.
  */
 static void add_absent(depfile_t *depfile, const job_input_t *input) {
+    const char *path = path_for_any_system(&depfile->job->arena, input->path);
     const bool can_ask = depfile->reader == DEPFILE_FOR_MAKE && !os_is_link(input->path) &&
-                         strpbrk(input->path, "()#:=|\\;\t\r\n") == NULL;
+                         strpbrk(path, "()#:=|\\;\t\r\n") == NULL;
     if (can_ask) {
         buffer_add_text(&depfile->rule, " \\\n  $(if $(wildcard ");
         add_path(depfile, input->path, ROLE_INPUT);

@@ -4,17 +4,33 @@
 
 #include "base/text.h"
 
-static bool is_separator(char letter) {
 #ifdef _WIN32
-    return letter == '/' || letter == '\\';
+#define ON_WINDOWS true
 #else
-    return letter == '/';
+#define ON_WINDOWS false
 #endif
+
+static bool is_separator(char letter) {
+    return letter == '/' || (ON_WINDOWS && letter == '\\');
+}
+
+size_t path_drive_length(const char *path) {
+    const uint8_t letter = (uint8_t)path[0] | 0x20U;
+    return ON_WINDOWS && letter >= 'a' && letter <= 'z' && path[1] == ':' ? 2 : 0;
+}
+
+/* The length of "/", "//" (a Windows share), "C:/" or "C:". */
+static size_t root_length(const char *path) {
+    if (!path_is_absolute(path)) {
+        return path_drive_length(path);
+    }
+    return !is_separator(path[0]) ? 3U : 1U + is_separator(path[1]);
 }
 
 const char *path_name(const char *path) {
+    const char *start = path + path_drive_length(path);
     const char *name = path + strlen(path);
-    while (name > path && !is_separator(name[-1])) {
+    while (name > start && !is_separator(name[-1])) {
         name--;
     }
     return name;
@@ -22,7 +38,8 @@ const char *path_name(const char *path) {
 
 const char *path_folder(arena_t *arena, const char *path) {
     const size_t length = (size_t)(path_name(path) - path);
-    return length == 0 ? "." : arena_copy(arena, path, length > 1 ? length - 1 : length);
+    const size_t root = ON_WINDOWS ? root_length(path) : 1;
+    return length == 0 ? "." : arena_copy(arena, path, length > root ? length - 1 : length);
 }
 
 const char *path_extension(const char *path) {
@@ -95,15 +112,12 @@ const char *path_with_slashes(arena_t *arena, const char *path) {
     return copy;
 }
 
-/* The length of "/", "//" (a Windows share) or "C:/". */
-static size_t root_length(const char *path) {
-    if (!path_is_absolute(path)) {
-        return 0;
-    }
-    return !is_separator(path[0]) ? 3U : 1U + is_separator(path[1]);
+const char *path_for_any_system(arena_t *arena, const char *path) {
+    return ON_WINDOWS ? path_with_slashes(arena, path) : path;
 }
 
 static const char *clean_path(arena_t *arena, const char *from, bool folds_parents) {
+    from = path_for_any_system(arena, from);
     char *clean = arena_alloc(arena, strlen(from) + 2, 1);
     const size_t root = root_length(from);
     memcpy(clean, from, root);

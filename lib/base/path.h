@@ -1,4 +1,5 @@
 /* Paths as text: nothing here looks at the disk. Results are in the arena, or part of the argument.
+ * On Windows a backslash is a separator too, and a path may begin with a drive.
  */
 #ifndef BASE_PATH_H
 #define BASE_PATH_H
@@ -26,6 +27,9 @@ bool path_names_folder(const char *path);
 
 bool path_is_absolute(const char *path);
 
+/* 2 on Windows if it begins with a drive, as "C:/art" does; otherwise 0. */
+size_t path_drive_length(const char *path);
+
 /* `path` as seen from `folder`; an absolute one stays as it is. */
 const char *path_join(arena_t *arena, const char *folder, const char *path);
 
@@ -45,5 +49,8 @@ const char *path_normalise(arena_t *arena, const char *path);
 
 /* For paths found inside a file, which an editor on Windows writes with backslashes. */
 const char *path_with_slashes(arena_t *arena, const char *path);
+
+/* One of this system's paths, with '/' for each separator. */
+const char *path_for_any_system(arena_t *arena, const char *path);
 
 #endif

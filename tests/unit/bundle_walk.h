@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "kiln_flat.h"
+#include "loader/walk.h"
 
 enum {
     WALK_WIDTH = 37,
@@ -36,9 +37,7 @@ static inline bool read_cartridge(void *context, uint32_t offset, void *buffer, 
 
 /* NULL if a damaged file asks for too much. */
 static inline void *walk_memory(size_t size) {
-    return size - 1 < WALK_MOST_BYTES && size % KILN_ALIGNMENT == 0
-               ? aligned_alloc(KILN_ALIGNMENT, size)
-               : NULL;
+    return size - 1 < WALK_MOST_BYTES && size % KILN_ALIGNMENT == 0 ? exact_memory(size) : NULL;
 }
 
 static inline void walk_frames(const kiln_bundle *bundle) {

@@ -30,11 +30,34 @@ static void touch_text(const char *text) {
     touch(text, strlen(text) + 1);
 }
 
-void *exact_copy(const void *data, size_t size) {
-    void *copy = NULL;
-    if (posix_memalign(&copy, KILN_ALIGNMENT, size) != 0) {
+#ifdef _WIN32
+/* free() cannot take what Windows allocates aligned, so this asks until it is given such. */
+static void *allocate_aligned(size_t size) {
+    void *block = malloc(size);
+    if ((uintptr_t)block % KILN_ALIGNMENT == 0) {
+        return block;
+    }
+    void *aligned = allocate_aligned(size + KILN_ALIGNMENT / 2);
+    free(block);
+    return aligned;
+}
+#else
+static void *allocate_aligned(size_t size) {
+    void *block = NULL;
+    return posix_memalign(&block, KILN_ALIGNMENT, size) == 0 ? block : NULL;
+}
+#endif
+
+void *exact_memory(size_t size) {
+    void *block = allocate_aligned(size);
+    if (block == NULL) {
         abort();
     }
+    return block;
+}
+
+void *exact_copy(const void *data, size_t size) {
+    void *copy = exact_memory(size);
     return size != 0 ? memcpy(copy, data, size) : copy;
 }
 

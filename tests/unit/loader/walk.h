@@ -17,7 +17,8 @@ kiln_status walk_pack_index(const void *data, size_t size);
 /* With setting ids 1 to 6 of the kiln_type of that number. */
 kiln_status walk_classic(const void *data, size_t size);
 
-/* A copy that is aligned for the loader and has no byte to spare. The caller frees it. */
+/* Memory that is aligned for the loader and has no byte to spare. The caller frees it. */
+void *exact_memory(size_t size);
 void *exact_copy(const void *data, size_t size);
 
 #endif

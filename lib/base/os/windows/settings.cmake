@@ -3,7 +3,11 @@ file(GLOB os_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
 set_source_files_properties(${os_sources} PROPERTIES COMPILE_DEFINITIONS _WIN32_WINNT=0x0A00)
 
 # MinGW's own printf() and strtod() round as those of other systems do, and msvcrt.dll's do not.
-target_compile_definitions(kiln_base PUBLIC __USE_MINGW_ANSI_STDIO=1 __USE_MINGW_STRTOX=1)
+target_compile_definitions(kiln_base PUBLIC __USE_MINGW_ANSI_STDIO=1)
+
+# Every library is linked in, and the headers of these three must be told so.
+target_compile_definitions(kiln_base PUBLIC CJSON_HIDE_SYMBOLS PCRE2_STATIC XML_STATIC)
+target_link_options(kiln_base PUBLIC -static $<$<CONFIG:Release>:-s>)
 
 # The program starts at wmain(), with the stack that it would have on Linux.
 target_link_options(kiln_base PUBLIC -municode LINKER:--stack,8388608)
