@@ -43,7 +43,7 @@ static int run_job(job_t *job, const char *name, void (*work)(job_t *job, void *
     progress_t progress;
     *job = (job_t){
         .threads = os_processor_count(),
-        .simd = os_has_avx2() && os_environment("KILN_NO_SIMD") == NULL,
+        .simd = os_has_simd() && os_environment("KILN_NO_SIMD") == NULL,
     };
     progress_attach(&progress, name, job);
     if (job_run(job, work, context)) {

@@ -69,7 +69,7 @@ typedef struct job_settings {
 typedef struct job {
     arena_t arena;    /* working memory */
     uint32_t threads; /* the most to use; 0 is 1 */
-    bool simd;        /* whether AVX2 may be used */
+    bool simd;        /* whether AVX2 or NEON may be used */
     os_team_t *team;
     job_settings_t settings;
 

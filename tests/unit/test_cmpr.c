@@ -30,7 +30,7 @@ static void set_size(sample_t *sample, uint32_t width, uint32_t height) {
 static void encode_on(sample_t *sample, effort_t effort, uint32_t threads, bool allow_simd) {
     job_t *job = test_job();
     job->threads = threads;
-    job->simd = allow_simd && os_has_avx2();
+    job->simd = allow_simd && os_has_simd();
     memset(sample->bytes, UNWRITTEN, sizeof sample->bytes);
     cmpr_encode(job, &sample->image, effort, sample->bytes);
     ck_assert_uint_eq(sample->bytes[encoded_size(&sample->image)], UNWRITTEN);

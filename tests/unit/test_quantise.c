@@ -303,7 +303,7 @@ START_TEST(every_path_and_thread_count_gives_the_same_bytes) {
     const palette_set_t plain = quantise_tiles(job, tiles, TILES, cases[_i].palettes, &options);
     const uint16_t *indices = indices_of(&tiles[1], &plain.palettes[0], options.grid);
 
-    job->simd = os_has_avx2();
+    job->simd = os_has_simd();
     job->threads = 3;
     const palette_set_t fast = quantise_tiles(job, tiles, TILES, cases[_i].palettes, &options);
     ck_assert_uint_eq(fast.count, plain.count);

@@ -103,7 +103,10 @@ void os_remove(const char *path);
 void os_uninterrupted(void (*work)(void *context), void *context);
 
 uint32_t os_processor_count(void);
-bool os_has_avx2(void);
+
+/* Whether the processor has AVX2 or NEON. */
+bool os_has_simd(void);
+
 uint32_t os_process_id(void);
 
 /* Whether it is one that follows escape sequences. */

@@ -25,9 +25,11 @@ bool os_same_file(os_file_info_t a, os_file_info_t b) {
     return a.kind == OS_FILE && b.kind == OS_FILE && a.device == b.device && a.inode == b.inode;
 }
 
-bool os_has_avx2(void) {
+bool os_has_simd(void) {
 #if defined(__x86_64__) && defined(__GNUC__)
     return __builtin_cpu_supports("avx2") != 0;
+#elif defined(__aarch64__)
+    return true;
 #else
     return false;
 #endif

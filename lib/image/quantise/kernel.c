@@ -8,6 +8,9 @@
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <immintrin.h>
 #define HAVE_AVX2_KERNELS 1
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define HAVE_NEON_KERNELS 1
 #endif
 
 typedef struct probe {
@@ -227,11 +230,110 @@ AVX2 static uint32_t changes_avx2(uint32_t count, const match_t *before, const m
 }
 #endif
 
+#ifdef HAVE_NEON_KERNELS
+/* KERNEL_LANES points, an axis to a vector. */
+typedef struct lanes {
+    int16x8x2_t red_green, blue_alpha;
+} lanes_t;
+
+static inline lanes_t load_lanes(const points_t *points, size_t at) {
+    return (lanes_t){vld2q_s16(&points->red_green[2 * at]), vld2q_s16(&points->blue_alpha[2 * at])};
+}
+
+/* Their matches, less their norms: small enough to compare as signed numbers. */
+static inline int32x4x2_t measure_neon(lanes_t lanes, const probe_t *probe) {
+    const int16x4_t factors = vld1_s16(probe->factors);
+    int32x4_t low = vld1q_dup_s32(&probe->bias);
+    int32x4_t high = low;
+    low = vmlal_lane_s16(low, vget_low_s16(lanes.red_green.val[0]), factors, 0);
+    low = vmlal_lane_s16(low, vget_low_s16(lanes.red_green.val[1]), factors, 1);
+    low = vmlal_lane_s16(low, vget_low_s16(lanes.blue_alpha.val[0]), factors, 2);
+    low = vmlal_lane_s16(low, vget_low_s16(lanes.blue_alpha.val[1]), factors, 3);
+    high = vmlal_high_lane_s16(high, lanes.red_green.val[0], factors, 0);
+    high = vmlal_high_lane_s16(high, lanes.red_green.val[1], factors, 1);
+    high = vmlal_high_lane_s16(high, lanes.blue_alpha.val[0], factors, 2);
+    high = vmlal_high_lane_s16(high, lanes.blue_alpha.val[1], factors, 3);
+    return (int32x4x2_t){{low, high}};
+}
+
+static inline uint32x4_t with_norms(int32x4_t measured, const int32_t *norms) {
+    return vaddq_u32(vreinterpretq_u32_s32(measured), vreinterpretq_u32_s32(vld1q_s32(norms)));
+}
+
+static inline uint64x2_t add_weighted(uint64x2_t sums, uint32x4_t matches, const uint32_t *from) {
+    const uint32x4_t distances = vshrq_n_u32(matches, KERNEL_INDEX_BITS);
+    const uint32x4_t weights = vld1q_u32(from);
+    return vmlal_high_u32(vmlal_u32(sums, vget_low_u32(distances), vget_low_u32(weights)),
+                          distances, weights);
+}
+
+static uint64_t match_neon(const points_t *points, const position_t *centres, uint32_t centre_count,
+                           match_t *first, match_t *second) {
+    probe_t probes[KERNEL_MAX_CENTRES];
+    for (uint32_t index = 0; index < centre_count; index++) {
+        probes[index] = probe_of(centres[index], index);
+    }
+    const probe_t *const end = probes + centre_count;
+    uint64x2_t sums = vdupq_n_u64(0);
+    for (size_t at = 0; at < points->count; at += KERNEL_LANES) {
+        const lanes_t lanes = load_lanes(points, at);
+        int32x4_t nearest[2] = {vdupq_n_s32(INT32_MAX), vdupq_n_s32(INT32_MAX)};
+        if (second) {
+            int32x4_t next[2] = {nearest[0], nearest[1]};
+            for (const probe_t *probe = probes; probe < end; probe++) {
+                const int32x4x2_t match = measure_neon(lanes, probe);
+                for (size_t half = 0; half < 2; half++) {
+                    next[half] = vminq_s32(next[half], vmaxq_s32(match.val[half], nearest[half]));
+                    nearest[half] = vminq_s32(nearest[half], match.val[half]);
+                }
+            }
+            vst1q_u32(&second[at], with_norms(next[0], &points->norms[at]));
+            vst1q_u32(&second[at + 4], with_norms(next[1], &points->norms[at + 4]));
+        } else {
+            for (const probe_t *probe = probes; probe < end; probe++) {
+                const int32x4x2_t match = measure_neon(lanes, probe);
+                nearest[0] = vminq_s32(nearest[0], match.val[0]);
+                nearest[1] = vminq_s32(nearest[1], match.val[1]);
+            }
+        }
+        for (size_t half = 0; half < 2; half++) {
+            const uint32x4_t matches = with_norms(nearest[half], &points->norms[at + 4 * half]);
+            vst1q_u32(&first[at + 4 * half], matches);
+            sums = add_weighted(sums, matches, &points->weights[at + 4 * half]);
+        }
+    }
+    return vaddvq_u64(sums);
+}
+
+/* Few points change, so most vectors are passed over whole. */
+static uint32_t changes_neon(uint32_t count, const match_t *before, const match_t *after,
+                             uint32_t *changed) {
+    const uint32x4_t index_mask = vdupq_n_u32(KERNEL_MAX_CENTRES - 1);
+    uint32_t found = 0;
+    for (uint32_t start = 0; start < count; start += KERNEL_LANES) {
+        const uint32x4_t low = veorq_u32(vld1q_u32(&before[start]), vld1q_u32(&after[start]));
+        const uint32x4_t high =
+            veorq_u32(vld1q_u32(&before[start + 4]), vld1q_u32(&after[start + 4]));
+        if (vmaxvq_u32(vandq_u32(vorrq_u32(low, high), index_mask)) == 0) {
+            continue;
+        }
+        for (uint32_t at = start; at < count && at < start + KERNEL_LANES; at++) {
+            changed[found] = at;
+            found += match_index(before[at] ^ after[at]) != 0;
+        }
+    }
+    return found;
+}
+#endif
+
 const kernels_t *kernels_choose(bool simd) {
     static const kernels_t plain = {match_plain, error_if_moved_plain, changes_plain};
 #ifdef HAVE_AVX2_KERNELS
     static const kernels_t avx2 = {match_avx2, error_if_moved_avx2, changes_avx2};
     return simd ? &avx2 : &plain;
+#elif defined(HAVE_NEON_KERNELS)
+    static const kernels_t neon = {match_neon, error_if_moved_plain, changes_neon};
+    return simd ? &neon : &plain;
 #else
     (void)simd;
     return &plain;

@@ -1,7 +1,7 @@
 /* The quantiser's inner loops: distances from many points to a few centres. Internal.
  *
- * Each exists in plain C, which compilers vectorise, and in AVX2. Both are exact integer
- * arithmetic, so they agree to the bit.
+ * Each exists in plain C, which compilers vectorise, in AVX2, and in NEON where that does better.
+ * All are exact integer arithmetic, so they agree to the bit.
  */
 #ifndef IMAGE_QUANTISE_KERNEL_H
 #define IMAGE_QUANTISE_KERNEL_H

@@ -2,6 +2,8 @@
 #include <string.h>
 #ifdef __SSE2__
 #include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #include "image/readers/png_pixels.h"
@@ -61,6 +63,30 @@ static inline void unfilter_pixels(png_filter_t filter, png_rows_t rows, const u
         _mm_storel_epi64((void *)(rows.current + at), _mm_packus_epi16(left, left));
     }
 }
+#elif defined(__aarch64__)
+/* A pixel of any size, a byte to each lane. The lanes past it are never used. */
+static inline uint8x8_t paeth_pixel(uint8x8_t left, uint8x8_t above, uint8x8_t corner) {
+    const uint8x8_t to_left = vabd_u8(above, corner), to_above = vabd_u8(left, corner);
+    /* Cut off at 255, which neither of the others can pass. */
+    const uint8x8_t to_corner =
+        vqmovn_u16(vabdq_u16(vaddl_u8(left, above), vaddl_u8(corner, corner)));
+    const uint8x8_t other = vbsl_u8(vcle_u8(to_above, to_corner), above, corner);
+    return vbsl_u8(vcle_u8(to_left, vmin_u8(to_above, to_corner)), left, other);
+}
+
+static inline void unfilter_pixels(png_filter_t filter, png_rows_t rows, const uint8_t *stored) {
+    uint8x8_t left = vdup_n_u8(0), corner = left;
+    for (size_t at = 0; at < rows.size; at += rows.step) {
+        const uint8x8_t above = vld1_u8(rows.above + at);
+        const uint8x8_t predicted = filter == PNG_FILTER_LEFT ? left
+                                    : filter == PNG_FILTER_AVERAGE
+                                        ? vhadd_u8(left, above)
+                                        : paeth_pixel(left, above, corner);
+        left = vadd_u8(vld1_u8(stored + at), predicted);
+        corner = above;
+        vst1_u8(rows.current + at, left);
+    }
+}
 #endif
 
 static void add_rows(uint8_t *restrict sum, const uint8_t *restrict a, const uint8_t *restrict b,
@@ -82,7 +108,7 @@ void png_unfilter(png_filter_t filter, png_rows_t *rows, const uint8_t *stored, 
         add_rows(rows->current, stored, rows->above, rows->size);
         return;
     }
-#ifdef __SSE2__
+#if defined(__SSE2__) || defined(__aarch64__)
     if (simd) {
         unfilter_pixels(filter, *rows, stored);
         return;

@@ -5,6 +5,9 @@
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <immintrin.h>
 #define HAVE_AVX2_SEARCH 1
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define HAVE_NEON_SEARCH 1
 #endif
 
 enum {
@@ -112,10 +115,52 @@ __attribute__((target("avx2"))) static void scan_avx2(const scan_t *scan, int32_
 }
 #endif
 
+#ifdef HAVE_NEON_SEARCH
+static inline void scan_pairs_neon(const scan_t *scan, size_t pairs, int32_t *keys) {
+    const int16_t *values = scan->values;
+    int32x4_t least[2] = {vdupq_n_s32(NOTHING), vdupq_n_s32(NOTHING)};
+    for (size_t at = 0; at < scan->count; at += NEAREST_LANES) {
+        int32x4_t sums[2] = {vld1q_s32(scan->norms + at), vld1q_s32(scan->norms + at + 4)};
+        for (size_t pair = 0; pair < pairs; pair++, values += PAIR_VALUES) {
+            const int16x8x2_t axes = vld2q_s16(values);
+            for (size_t i = 0; i < 2; i++) {
+                const int16_t factor = scan->factors[2 * pair + i];
+                sums[0] = vmlal_n_s16(sums[0], vget_low_s16(axes.val[i]), factor);
+                sums[1] = vmlal_high_n_s16(sums[1], axes.val[i], factor);
+            }
+        }
+        for (size_t half = 0; half < 2; half++) {
+            const int32x4_t distances =
+                vminq_s32(vaddq_s32(sums[half], vdupq_n_s32(scan->norm)), vdupq_n_s32(FURTHEST));
+            least[half] =
+                vminq_s32(least[half], vorrq_s32(vshlq_n_s32(distances, NEAREST_PLACE_BITS),
+                                                 vdupq_n_s32((int32_t)at)));
+        }
+    }
+    vst1q_s32(keys, least[0]);
+    vst1q_s32(keys + 4, least[1]);
+}
+
+static void scan_neon(const scan_t *scan, int32_t *keys) {
+    if (scan->pairs == 4) {
+        scan_pairs_neon(scan, 4, keys);
+    } else if (scan->pairs == 8) {
+        scan_pairs_neon(scan, 8, keys);
+    } else {
+        scan_pairs_neon(scan, scan->pairs, keys);
+    }
+}
+#endif
+
 static void find_keys(const scan_t *scan, bool simd, int32_t *keys) {
 #ifdef HAVE_AVX2_SEARCH
     if (simd) {
         scan_avx2(scan, keys);
+        return;
+    }
+#elif defined(HAVE_NEON_SEARCH)
+    if (simd) {
+        scan_neon(scan, keys);
         return;
     }
 #else
