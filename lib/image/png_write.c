@@ -46,9 +46,9 @@ static bytes_t filtered_rows(arena_t *arena, const png_source_t *source) {
 }
 
 static bytes_t compressed(arena_t *arena, bytes_t rows) {
-    uLongf size = compressBound(rows.size);
+    uLongf size = compressBound((uLong)rows.size);
     uint8_t *packed = ARENA_NEW(arena, uint8_t, size);
-    if (compress2(packed, &size, rows.data, rows.size, COMPRESSION_LEVEL) != Z_OK) {
+    if (compress2(packed, &size, rows.data, (uLong)rows.size, COMPRESSION_LEVEL) != Z_OK) {
         arena_exhausted(arena);
     }
     return (bytes_t){packed, size};

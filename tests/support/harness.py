@@ -3,6 +3,7 @@
 Run one file by hand with `PYTHONPATH=tests/support python3 tests/cli/test_NAME.py`. KILN_BUILD names
 the build folder.
 """
+import fnmatch
 import json
 import os
 import resource
@@ -14,7 +15,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("KILN_BUILD", ROOT / "build")).resolve()
-BIN = BUILD / "bin"
+# tests/hosts/run names its builds after their hosts, and starts their tools through scripts.
+HOST = BUILD.name if (BUILD / "emulated").is_dir() else None
+BIN = BUILD / ("emulated" if HOST else "bin")
 TESTDATA = ROOT / "testdata"
 SHARED = ROOT.parent / "shared"
 CORPUS = SHARED / "corpus"
@@ -37,9 +40,12 @@ def referee():
 
 
 def memory_cap(mebibytes):
-    """A `preexec_fn` that caps a tool's address space. Sanitizers cannot run under one."""
+    """A `preexec_fn` that caps a tool's address space. Sanitizers and emulators cannot run under one,
+    and macOS sets none."""
     limit = mebibytes << 20
-    return None if SANITIZED else lambda: resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+    if SANITIZED or HOST or sys.platform == "darwin":
+        return None
+    return lambda: resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
 
 
 class ToolTest(unittest.TestCase):
@@ -104,9 +110,28 @@ class ToolTest(unittest.TestCase):
         return {path: path.is_file() and path.read_bytes() for path in self.folder.rglob("*")}
 
 
+def reasons_to_leave_out():
+    """From tests/hosts/left-out.txt: each pattern of tests that cannot apply on this host, and why."""
+    for line in (ROOT / "tests/hosts/left-out.txt").read_text().splitlines() if HOST else []:
+        if line[:1].isalpha():
+            hosts, reason = line.split(": ", 1)
+        elif line.startswith(" ") and HOST in hosts.split():
+            yield line.strip(), reason
+
+
+class Loader(unittest.TestLoader):
+    def getTestCaseNames(self, case):
+        script, kept = Path(sys.argv[0]).resolve(), []
+        for name in super().getTestCaseNames(case):
+            test = f"{script.parent.name}/{script.stem} {case.__name__}.{name}"
+            reason = next((why for pattern, why in reasons_to_leave_out() if fnmatch.fnmatchcase(test, pattern)), None)
+            print(f"Left out: {test}: {reason}") if reason else kept.append(name)
+        return kept
+
+
 def main():
     """A file in which anything was skipped counts as skipped, so that no pass hides it."""
-    result = unittest.main(exit=False).result
+    result = unittest.main(exit=False, testLoader=Loader()).result
     for test, reason in result.skipped:
         print(f"Skipped: {Path(sys.argv[0]).stem}, {test.id().replace('__main__.', '')}: {reason}")
     if not result.wasSuccessful():

@@ -9,6 +9,9 @@ target_compile_definitions(kiln_base PUBLIC __USE_MINGW_ANSI_STDIO=1)
 target_compile_definitions(kiln_base PUBLIC CJSON_HIDE_SYMBOLS PCRE2_STATIC XML_STATIC)
 target_link_options(kiln_base PUBLIC -static $<$<CONFIG:Release>:-s>)
 
+# MinGW's isfinite() and isnan() trip this warning on any double.
+target_compile_options(kiln_base PUBLIC -Wno-float-conversion)
+
 # The program starts at wmain(), with the stack that it would have on Linux.
 target_link_options(kiln_base PUBLIC -municode LINKER:--stack,8388608)
 
