@@ -24,7 +24,7 @@ else # The rest builds for one machine.
 BUILD_DIR := build/$(BUILD_FOR)
 PACK := $(BUILD_DIR)/game.pak
 OBJECTS = $(patsubst %.c,$(BUILD_DIR)/objects/%.o,$(wildcard src/*.c) $(MAIN)) $(KILN_OBJECTS)
-BUILD_PACK = $(KILN) build -t $(BUILD_FOR) --entities src -o $(PACK) assets
+BUILD_PACK = $(KILN) build -t $(BUILD_FOR) -o $(PACK) assets
 
 ifeq ($(BUILD_FOR),pc)
   SDL_CONFIG ?= sdl2-config

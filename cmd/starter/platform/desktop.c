@@ -1,8 +1,8 @@
 /* The desktop's main loop, on SDL2.
  *
  * `game --script` opens no window, and plays what standard input says, a word at a time: `left`,
- * `right` and `jump` hold a button for the next wait, a number waits so many milliseconds, and
- * NAME.bmp saves the screen.
+ * `right`, `up`, `down` and `jump` hold a button for the next wait, a number waits so many
+ * milliseconds, and NAME.bmp saves the screen.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +11,19 @@
 #include "game.h"
 #include "kiln_sdl.h"
 #include "platform.h"
+
+static const struct {
+    uint32_t held;
+    const char *word;
+    SDL_Scancode key;
+    SDL_GameControllerButton button;
+} controls[] = {
+    {HELD_LEFT, "left", SDL_SCANCODE_LEFT, SDL_CONTROLLER_BUTTON_DPAD_LEFT},
+    {HELD_RIGHT, "right", SDL_SCANCODE_RIGHT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT},
+    {HELD_UP, "up", SDL_SCANCODE_UP, SDL_CONTROLLER_BUTTON_DPAD_UP},
+    {HELD_DOWN, "down", SDL_SCANCODE_DOWN, SDL_CONTROLLER_BUTTON_DPAD_DOWN},
+    {HELD_JUMP, "jump", SDL_SCANCODE_SPACE, SDL_CONTROLLER_BUTTON_A},
+};
 
 static kiln_catalogue *catalogue;
 static kiln_bundle *level;
@@ -30,12 +43,20 @@ const kiln_bundle *platform_load_level(uint32_t id) {
     return level;
 }
 
+static bool has_other_ids(void) {
+#ifdef KILN_SCHEMA_HASH
+    if (level->level.info->schema_hash != KILN_SCHEMA_HASH) {
+        return true;
+    }
+#endif
+    return catalogue->info->ids_hash != GAME_IDS_HASH;
+}
+
 static void follow_saves(void) {
     kiln_status status = KILN_OK;
     if (kiln_sdl_reload(catalogue, &status)) {
         game_level_changed();
-        if (catalogue->info->ids_hash != GAME_IDS_HASH ||
-            level->level.info->schema_hash != KILN_SCHEMA_HASH) {
+        if (has_other_ids()) {
             fputs("The sprites, levels or entity types are not those that the game was compiled "
                   "with. Quit, and make it again.\n",
                   stderr);
@@ -61,15 +82,15 @@ static void draw(SDL_Renderer *renderer) {
 }
 
 static uint32_t buttons_held(SDL_GameController *pad) {
-    const Uint8 *keys = SDL_GetKeyboardState(NULL);
-    const int32_t stick = SDL_GameControllerGetAxis(pad, SDL_CONTROLLER_AXIS_LEFTX);
-    const bool left = keys[SDL_SCANCODE_LEFT] || stick < -12000 ||
-                      SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_DPAD_LEFT);
-    const bool right = keys[SDL_SCANCODE_RIGHT] || stick > 12000 ||
-                       SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_DPAD_RIGHT);
-    const bool jump = keys[SDL_SCANCODE_SPACE] || keys[SDL_SCANCODE_UP] ||
-                      SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_A);
-    return (left ? HELD_LEFT : 0) | (right ? HELD_RIGHT : 0) | (jump ? HELD_JUMP : 0);
+    uint32_t held = held_by_stick(SDL_GameControllerGetAxis(pad, SDL_CONTROLLER_AXIS_LEFTX) / 328,
+                                  SDL_GameControllerGetAxis(pad, SDL_CONTROLLER_AXIS_LEFTY) / -328);
+    for (size_t i = 0; i < SDL_arraysize(controls); i++) {
+        if (SDL_GetKeyboardState(NULL)[controls[i].key] ||
+            SDL_GameControllerGetButton(pad, controls[i].button)) {
+            held |= controls[i].held;
+        }
+    }
+    return held;
 }
 
 static void play_in_window(void) {
@@ -121,11 +142,13 @@ static void play_script(void) {
             printf("saved %s\n", word);
             fflush(stdout);
         } else {
-            const uint32_t button = (strcmp(word, "left") == 0 ? HELD_LEFT : 0) |
-                                    (strcmp(word, "right") == 0 ? HELD_RIGHT : 0) |
-                                    (strcmp(word, "jump") == 0 ? HELD_JUMP : 0);
-            require(button != 0, word, "not left, right, jump, a number or NAME.bmp");
-            held |= button;
+            size_t i = 0;
+            while (i < SDL_arraysize(controls) && strcmp(word, controls[i].word) != 0) {
+                i++;
+            }
+            require(i < SDL_arraysize(controls), word,
+                    "not a direction, jump, a number or NAME.bmp");
+            held |= controls[i].held;
         }
     }
 }

@@ -32,23 +32,27 @@ const kiln_bundle *platform_load_level(uint32_t id) {
     return level;
 }
 
+static uint32_t held_among(uint32_t buttons, uint32_t left, uint32_t right, uint32_t up,
+                           uint32_t down, uint32_t jump) {
+    return (buttons & left ? HELD_LEFT : 0) | (buttons & right ? HELD_RIGHT : 0) |
+           (buttons & up ? HELD_UP : 0) | (buttons & down ? HELD_DOWN : 0) |
+           (buttons & jump ? HELD_JUMP : 0);
+}
+
 static uint32_t buttons_held(void) {
     PAD_ScanPads();
-    const uint32_t pad = PAD_ButtonsHeld(0);
-    bool left = (pad & PAD_BUTTON_LEFT) || PAD_StickX(0) < -30;
-    bool right = (pad & PAD_BUTTON_RIGHT) || PAD_StickX(0) > 30;
-    bool jump = pad & PAD_BUTTON_A;
+    uint32_t held = held_by_stick(PAD_StickX(0), PAD_StickY(0));
+    held |= held_among(PAD_ButtonsHeld(0), PAD_BUTTON_LEFT, PAD_BUTTON_RIGHT, PAD_BUTTON_UP,
+                       PAD_BUTTON_DOWN, PAD_BUTTON_A);
 #ifdef HW_RVL /* a Wii Remote, held sideways */
     WPAD_ScanPads();
-    const uint32_t remote = WPAD_ButtonsHeld(0);
-    left = left || (remote & WPAD_BUTTON_UP);
-    right = right || (remote & WPAD_BUTTON_DOWN);
-    jump = jump || (remote & WPAD_BUTTON_2);
-    if (remote & WPAD_BUTTON_HOME) {
+    held |= held_among(WPAD_ButtonsHeld(0), WPAD_BUTTON_UP, WPAD_BUTTON_DOWN, WPAD_BUTTON_RIGHT,
+                       WPAD_BUTTON_LEFT, WPAD_BUTTON_2);
+    if (WPAD_ButtonsHeld(0) & WPAD_BUTTON_HOME) {
         exit(EXIT_SUCCESS);
     }
 #endif
-    return (left ? HELD_LEFT : 0) | (right ? HELD_RIGHT : 0) | (jump ? HELD_JUMP : 0);
+    return held;
 }
 
 static void start_video(void *screens[2]) {

@@ -19,23 +19,25 @@ const kiln_bundle *platform_load_level(uint32_t id) {
     return level;
 }
 
-static uint32_t held_of(bool left, bool right, int32_t stick, bool jump) {
-    return (left || stick < -30 ? HELD_LEFT : 0) | (right || stick > 30 ? HELD_RIGHT : 0) |
-           (jump ? HELD_JUMP : 0);
+static uint32_t held_by_buttons(bool left, bool right, bool up, bool down, bool jump) {
+    return held_by_stick(100 * (right - left), 100 * (up - down)) | (jump ? HELD_JUMP : 0);
 }
 
 #if __has_include(<joypad.h>)
 static uint32_t buttons_held(void) {
     joypad_poll();
     const joypad_inputs_t pad = joypad_get_inputs(JOYPAD_PORT_1);
-    return held_of(pad.btn.d_left, pad.btn.d_right, pad.stick_x, pad.btn.a);
+    return held_by_stick(pad.stick_x, pad.stick_y) |
+           held_by_buttons(pad.btn.d_left, pad.btn.d_right, pad.btn.d_up, pad.btn.d_down,
+                           pad.btn.a);
 }
 #else /* an older libdragon */
 #define joypad_init controller_init
 static uint32_t buttons_held(void) {
     controller_scan();
     const struct SI_condat pad = get_keys_pressed().c[0];
-    return held_of(pad.left, pad.right, pad.x, pad.A);
+    return held_by_stick(pad.x, pad.y) |
+           held_by_buttons(pad.left, pad.right, pad.up, pad.down, pad.A);
 }
 #endif
 
@@ -70,6 +72,7 @@ int main(void) {
 
         rdpq_attach(screen, NULL);
         rdpq_clear(color_from_packed32(level->art.info->background | 255));
+        rdpq_set_scissor(0, 0, SCREEN_WIDTH, SCREEN_HEIGHT); /* clearing leaves it a little short */
         kiln_rdpq_draw_flat(&port, screen, &list);
         rdpq_detach_show();
     }

@@ -13,8 +13,16 @@ enum {
 enum {
     HELD_LEFT = 1,
     HELD_RIGHT = 2,
-    HELD_JUMP = 4
+    HELD_UP = 4,
+    HELD_DOWN = 8,
+    HELD_JUMP = 16
 };
+
+/* The directions that a stick is pushed in, from -100 to 100 with up positive. */
+static inline uint32_t held_by_stick(int32_t x, int32_t y) {
+    return (x < -35 ? HELD_LEFT : 0) | (x > 35 ? HELD_RIGHT : 0) | (y > 35 ? HELD_UP : 0) |
+           (y < -35 ? HELD_DOWN : 0);
+}
 
 /* The game supplies these. */
 void game_start(void);
