@@ -228,9 +228,10 @@ static const char *folder_of(arena_t *arena, const char *path) {
 }
 
 static const char *common_folder(arena_t *arena, const text_list_t *paths) {
-    const char *common = folder_of(arena, paths->items[0]);
-    for (size_t i = 1; i < paths->count; i++) {
+    const char *common = NULL;
+    for (size_t i = 0; i < paths->count; i++) {
         const char *folder = folder_of(arena, paths->items[i]);
+        common = i == 0 ? folder : common;
         while (!text_equal(common, folder) && path_within(common, folder) == NULL &&
                !text_equal(common, path_folder(arena, common))) {
             common = path_folder(arena, common);

@@ -87,21 +87,21 @@ bool project_make_sprites(project_t *project) {
         return false;
     }
     const char **names = name_sprites(arena, readings.items, readings.count);
-    LIST(sprite_t) sprites = {0};
+    sprite_t *sprites = ARENA_NEW(arena, sprite_t, readings.count);
+    size_t count = 0;
     map_t indices = {0};
     for (size_t i = 0; i < readings.count; i++) {
         painting_t *painting = readings.items[i].painting;
         project_add_painting(project, painting, painting->settings.colour_key);
-        const size_t index = map_add(arena, &indices, names[i], sprites.count);
-        if (index == sprites.count) {
+        const size_t index = map_add(arena, &indices, names[i], count);
+        if (index == count) {
             const char *set = painting->settings.set != NULL ? painting->settings.set : COMMON_SET;
-            *LIST_PUSH(arena, &sprites) =
-                (sprite_t){.name = names[i], .set = project_set_named(project, set)};
+            sprites[count++] = (sprite_t){.name = names[i], .set = project_set_named(project, set)};
         }
-        *LIST_PUSH(arena, &sprites.items[index].paintings) = painting;
+        *LIST_PUSH(arena, &sprites[index].paintings) = painting;
     }
     for (uint32_t set = 0; set < project->sets.count; set++) {
-        add_set(project, set, sprites.items, sprites.count);
+        add_set(project, set, sprites, count);
     }
     return job_ok(project->job);
 }

@@ -47,7 +47,7 @@ static inline member_t *batch_member(const batch_t *batch, uint32_t stamp) {
 }
 
 /* Brings a group's bits, and its members' group, into line with its draft. */
-void batch_recount(batch_t *batch, uint32_t group);
+void batch_recount(batch_t *batch, uint32_t index);
 
 /* Gives every member a group, one group after another. */
 void batch_grow(batch_t *batch);

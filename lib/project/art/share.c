@@ -15,7 +15,10 @@ typedef struct lot {
     uint32_t index, file;
 } lot_t;
 
-typedef LIST(lot_t) lot_list_t;
+typedef struct lot_list {
+    lot_t *items; /* with room for a lot for each load */
+    size_t count;
+} lot_list_t;
 
 typedef struct file {
     uint64_t bytes, album_count;
@@ -25,7 +28,8 @@ typedef struct file {
 typedef struct sharer {
     arena_t *arena;
     uint64_t file_cost;
-    LIST(file_t) files;
+    file_t *files; /* with room for one for each lot */
+    uint32_t file_count;
     index_list_t *files_of; /* by album */
     index_list_t near;      /* the files that share an album with the lot in hand */
 } sharer_t;
@@ -47,7 +51,7 @@ static uint32_t lot_for(arena_t *arena, lookup_t *known, lot_list_t *lots, const
     }
     index = (uint32_t)lots->count;
     lookup_add(arena, known, hash, index);
-    *LIST_PUSH(arena, lots) = (lot_t){.load.albums = *albums, .index = index};
+    lots->items[lots->count++] = (lot_t){.load.albums = *albums, .index = index};
     return index;
 }
 
@@ -69,7 +73,7 @@ static uint32_t best_file(sharer_t *sharer, const load_t *load) {
     for (size_t i = 0; i < load->albums.count; i++) {
         const index_list_t *files = &sharer->files_of[load->albums.items[i]];
         for (size_t j = first_recent(files); j < files->count; j++) {
-            if (sharer->files.items[files->items[j]].shared++ == 0) {
+            if (sharer->files[files->items[j]].shared++ == 0) {
                 *LIST_PUSH(sharer->arena, &sharer->near) = files->items[j];
             }
         }
@@ -77,7 +81,7 @@ static uint32_t best_file(sharer_t *sharer, const load_t *load) {
     uint32_t best = KILN_NO_INDEX;
     uint64_t best_gain = 0;
     for (size_t i = 0; i < sharer->near.count; i++) {
-        file_t *file = &sharer->files.items[sharer->near.items[i]];
+        file_t *file = &sharer->files[sharer->near.items[i]];
         const uint64_t saved = sharer->file_cost * file->shared;
         const uint64_t wasted = load->bytes * (file->album_count - file->shared) +
                                 file->bytes * (load->albums.count - file->shared);
@@ -93,10 +97,9 @@ static uint32_t best_file(sharer_t *sharer, const load_t *load) {
 static uint32_t place(sharer_t *sharer, const load_t *load) {
     uint32_t index = best_file(sharer, load);
     if (index == KILN_NO_INDEX) {
-        index = (uint32_t)sharer->files.count;
-        *LIST_PUSH(sharer->arena, &sharer->files) = (file_t){0};
+        index = sharer->file_count++;
     }
-    file_t *file = &sharer->files.items[index];
+    file_t *file = &sharer->files[index];
     file->bytes += load->bytes;
     for (size_t i = 0; i < load->albums.count; i++) {
         index_list_t *files = &sharer->files_of[load->albums.items[i]];
@@ -118,7 +121,7 @@ share_list_t share_out(arena_t *arena, const load_t *loads, size_t count, size_t
         return (share_list_t){0};
     }
     lookup_t known = {0};
-    lot_list_t lots = {0};
+    lot_list_t lots = {ARENA_NEW(arena, lot_t, count), 0};
     uint32_t *lot_of = ARENA_NEW(arena, uint32_t, count);
     for (size_t i = 0; i < count; i++) {
         lot_of[i] = lot_for(arena, &known, &lots, &loads[i]);
@@ -128,12 +131,13 @@ share_list_t share_out(arena_t *arena, const load_t *loads, size_t count, size_t
     qsort(sorted, lots.count, sizeof *sorted, compare_most_needed_first);
     sharer_t sharer = {.arena = arena,
                        .file_cost = file_cost,
+                       .files = ARENA_NEW(arena, file_t, lots.count),
                        .files_of = ARENA_NEW(arena, index_list_t, album_count)};
     for (size_t i = 0; i < lots.count; i++) {
         lots.items[sorted[i].index].file = place(&sharer, &sorted[i].load);
     }
-    share_list_t shares = {ARENA_NEW(arena, index_list_t, sharer.files.count), sharer.files.count,
-                           sharer.files.count};
+    share_list_t shares = {ARENA_NEW(arena, index_list_t, sharer.file_count), sharer.file_count,
+                           sharer.file_count};
     for (size_t i = 0; i < count; i++) {
         *LIST_PUSH(arena, &shares.items[lots.items[lot_of[i]].file]) = (uint32_t)i;
     }
