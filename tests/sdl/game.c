@@ -6,6 +6,7 @@
  */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "flat_shots.h"
 #include "kiln_sdl.h"
@@ -156,9 +157,8 @@ int main(int argc, char **argv) {
     char line[256];
     while (fgets(line, sizeof line, stdin) != NULL) {
         const char *words[MOST_WORDS];
-        char *rest = NULL;
         for (size_t i = 0; i < MOST_WORDS; i++) {
-            const char *word = SDL_strtokr(i == 0 ? line : NULL, " \n", &rest);
+            const char *word = strtok(i == 0 ? line : NULL, " \n");
             words[i] = word != NULL ? word : "0";
         }
         bool has_reloaded = false;

@@ -84,11 +84,7 @@ static kiln_status upload_page(SDL_Renderer *renderer, const kiln_page *page) {
     const kiln_status status = upload(&made, renderer, &surface, power_of_two_from(surface.width),
                                       power_of_two_from(surface.height));
     /* A list only reads its pages, but their bundle's are not constant. */
-    const union {
-        const kiln_page *listed;
-        kiln_page *owned;
-    } same = {page};
-    same.owned->handle = made;
+    ((kiln_page *)page)->handle = made;
     return status;
 }
 

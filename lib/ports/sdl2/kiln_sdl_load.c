@@ -25,7 +25,7 @@ typedef struct holder {
     struct holder *next; /* a pack heads the list of its bundles */
     uint32_t id, coming_id;
 
-    char *path; /* of a pack that was read from a file */
+    const char *path; /* of a pack that was read from a file; it follows the holder */
     stamp last_tried;
 } holder;
 
@@ -81,13 +81,12 @@ static kiln_status read_pack(contents *pack, SDL_RWops *file) {
 }
 
 kiln_status kiln_sdl_open(kiln_catalogue **catalogue, const char *path) {
-    holder *pack = SDL_calloc(1, sizeof *pack);
+    const size_t path_bytes = SDL_strlen(path) + 1;
+    holder *pack = SDL_calloc(1, sizeof *pack + path_bytes);
     kiln_status status = KILN_NO_ROOM;
     if (pack != NULL) {
-        pack->path = SDL_strdup(path);
+        pack->path = SDL_memcpy(pack + 1, path, path_bytes);
         pack->last_tried.size = -1;
-    }
-    if (pack != NULL && pack->path != NULL) {
         SDL_RWops *file = open_if_changed(pack);
         status = KILN_MISSING;
         if (file != NULL) {
@@ -178,7 +177,6 @@ void kiln_sdl_free(void *loaded) {
         before->next = held->next;
     }
     SDL_free(held->now.block);
-    SDL_free(held->path);
     SDL_free(held);
 }
 
