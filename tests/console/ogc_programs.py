@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from assets import Assets, art
 from emulators import GAME, HERE, GameCube, Wii, parse, run
+from flat_edges import Edges
 from flat_frames import AMID_GAME, BACKGROUND, HEIGHT, WIDTH, Drawn, OwnMaps, Shot, TiledExamples
 from harness import BIN, ROOT
 
@@ -106,6 +107,10 @@ class OwnMapsOnPort(FlatOnPort, OwnMaps):
         expected[24:-24, 24:-24] = self.shown[shot][0][24:-24, 24:-24]
         expected[:8, :8] = expected[8:40, 8:40] = (255, 0, 0)
         np.testing.assert_array_equal(self.drawn[shot].pixels, expected)
+
+
+class EdgesOnPort(FlatOnPort, Edges):
+    pass
 
 
 class TiledExamplesOnPort(FlatOnPort, TiledExamples):

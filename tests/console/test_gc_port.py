@@ -4,7 +4,7 @@ import unittest
 from flat_frames import needs_examples
 from gx_textures import OnGX
 from harness import main
-from ogc_programs import CallsOnPort, GameCubeWithStandIn, OwnMapsOnPort, StagesOnPort, TiledExamplesOnPort, WiiWithStandIn
+from ogc_programs import CallsOnPort, EdgesOnPort, GameCubeWithStandIn, OwnMapsOnPort, StagesOnPort, TiledExamplesOnPort, WiiWithStandIn
 
 
 class TexturesOnGameCube(OnGX, unittest.TestCase):
@@ -16,6 +16,10 @@ class CallsOnGameCube(CallsOnPort, unittest.TestCase):
 
 
 class OwnMapsOnGameCube(OwnMapsOnPort, unittest.TestCase):
+    console = GameCubeWithStandIn()
+
+
+class EdgesOnGameCube(EdgesOnPort, unittest.TestCase):
     console = GameCubeWithStandIn()
 
 
@@ -37,6 +41,10 @@ class CallsOnWii(CallsOnPort, unittest.TestCase):
 
 
 class OwnMapsOnWii(OwnMapsOnPort, unittest.TestCase):
+    console = WiiWithStandIn()
+
+
+class EdgesOnWii(EdgesOnPort, unittest.TestCase):
     console = WiiWithStandIn()
 
 

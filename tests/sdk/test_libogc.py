@@ -6,7 +6,7 @@ from libogc import GameCubeWithLibogc, WiiWithLibogc, needs_libogc  # first, sin
 from flat_frames import needs_examples
 from gx_textures import OnGX
 from harness import main
-from ogc_programs import CallsOnPort, OwnMapsOnPort, StagesOnPort, TiledExamplesOnPort
+from ogc_programs import CallsOnPort, EdgesOnPort, OwnMapsOnPort, StagesOnPort, TiledExamplesOnPort
 
 
 @needs_libogc
@@ -21,6 +21,11 @@ class CallsOnGameCube(CallsOnPort, unittest.TestCase):
 
 @needs_libogc
 class OwnMapsOnGameCube(OwnMapsOnPort, unittest.TestCase):
+    console = GameCubeWithLibogc()
+
+
+@needs_libogc
+class EdgesOnGameCube(EdgesOnPort, unittest.TestCase):
     console = GameCubeWithLibogc()
 
 
@@ -47,6 +52,11 @@ class CallsOnWii(CallsOnPort, unittest.TestCase):
 
 @needs_libogc
 class OwnMapsOnWii(OwnMapsOnPort, unittest.TestCase):
+    console = WiiWithLibogc()
+
+
+@needs_libogc
+class EdgesOnWii(EdgesOnPort, unittest.TestCase):
     console = WiiWithLibogc()
 
 

@@ -3,9 +3,10 @@ import contextlib
 import os
 import unittest
 
-from sdl_game import OwnMapsWithSDL, TiledExamplesWithSDL, playing  # first, since it finds the others
+from sdl_game import OwnMapsWithSDL, TiledExamplesWithSDL, WithSDL, playing  # first, since it finds the others
 
 from emulators import GameCube
+from flat_edges import Edges
 from flat_frames import needs_examples
 from harness import main
 
@@ -21,6 +22,10 @@ class OnOpenGL:
 
 
 class OwnMapsOnOpenGL(OnOpenGL, OwnMapsWithSDL, unittest.TestCase):
+    pass
+
+
+class EdgesOnOpenGL(OnOpenGL, WithSDL, Edges, unittest.TestCase):
     pass
 
 

@@ -9,30 +9,41 @@
 
 static const kiln_ogc_sampler nearest = {GX_CLAMP, GX_CLAMP, false};
 
+/* How a run's corners become vertices. */
+typedef struct brush {
+    uint32_t colour;
+    float texel_width, texel_height;
+} brush;
+
+static void put_quad(const brush *with, const kiln_flat_corner corners[4]) {
+    for (const kiln_flat_corner *at = corners; at < corners + 4; at++) {
+        kiln_ogc_put(at->x, at->y, 0, with->colour, at->u * with->texel_width,
+                     at->v * with->texel_height);
+    }
+}
+
 static void draw_run(const kiln_run *run) {
-    const float texel_width = 1 / (float)run->page->texture->width;
-    const float texel_height = 1 / (float)run->page->texture->height;
+    const kiln_texture *texture = run->page->texture;
+    const brush with = {run->colour, 1 / (float)texture->width, 1 / (float)texture->height};
+    kiln_flat_corner quads[KILN_PATCH_QUADS][4];
     const kiln_rect *rect = run->rects;
-    const kiln_patch *patch = run->patches;
-    for (uint32_t left = run->count; left != 0;) {
+    for (uint32_t left = run->count; rect != NULL;) {
         const uint32_t count = left < MOST_QUADS ? left : MOST_QUADS;
         GX_Begin(GX_QUADS, KILN_OGC_FORMAT, (u16)(count * 4));
-        for (uint32_t i = 0; i < count; i++) {
-            kiln_flat_corner corners[4];
-            if (run->rects != NULL) {
-                kiln_rect_corners(rect, corners);
-                rect = rect->next;
-            } else {
-                kiln_patch_corners(patch, PIXEL_NUDGE, corners);
-                patch = patch->next;
-            }
-            for (const kiln_flat_corner *at = corners; at < corners + 4; at++) {
-                kiln_ogc_put(at->x, at->y, 0, run->colour, at->u * texel_width,
-                             at->v * texel_height);
-            }
+        for (uint32_t i = 0; i < count; i++, rect = rect->next) {
+            kiln_rect_corners(rect, quads[0]);
+            put_quad(&with, quads[0]);
         }
         GX_End();
         left -= count;
+    }
+    for (const kiln_patch *patch = run->patches; patch != NULL; patch = patch->next) {
+        kiln_patch_quads(patch, PIXEL_NUDGE, quads);
+        GX_Begin(GX_QUADS, KILN_OGC_FORMAT, KILN_PATCH_QUADS * 4);
+        for (uint32_t i = 0; i < KILN_PATCH_QUADS; i++) {
+            put_quad(&with, quads[i]);
+        }
+        GX_End();
     }
 }
 

@@ -124,8 +124,7 @@ static void add(batch *quads, const kiln_flat_corner corners[4]) {
         quads->vertices[quad][i] =
             (SDL_Vertex){{corners[i].x, corners[i].y},
                          quads->colour,
-                         {SDL_max(SDL_min(corners[i].u * quads->texel_width, 1), 0),
-                          SDL_max(SDL_min(corners[i].v * quads->texel_height, 1), 0)}};
+                         {corners[i].u * quads->texel_width, corners[i].v * quads->texel_height}};
     }
     for (int i = 0; i < 6; i++) {
         quads->indices[quad][i] = quad * 4 + triangles[i];
@@ -141,14 +140,16 @@ static void draw_run(batch *quads, const kiln_run *run) {
     quads->texel_height = 1.0F / (float)power_of_two_from(run->page->rows);
     quads->colour = (SDL_Color){(Uint8)(run->colour >> 24), (Uint8)(run->colour >> 16),
                                 (Uint8)(run->colour >> 8), (Uint8)run->colour};
-    kiln_flat_corner corners[4];
+    kiln_flat_corner corners[KILN_PATCH_QUADS][4];
     for (const kiln_rect *rect = run->rects; rect != NULL; rect = rect->next) {
-        kiln_rect_corners(rect, corners);
-        add(quads, corners);
+        kiln_rect_corners(rect, corners[0]);
+        add(quads, corners[0]);
     }
     for (const kiln_patch *patch = run->patches; patch != NULL; patch = patch->next) {
-        kiln_patch_corners(patch, PIXEL_NUDGE, corners);
-        add(quads, corners);
+        kiln_patch_quads(patch, PIXEL_NUDGE, corners);
+        for (uint32_t i = 0; i < KILN_PATCH_QUADS; i++) {
+            add(quads, corners[i]);
+        }
     }
     flush(quads);
 }
