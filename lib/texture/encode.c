@@ -185,10 +185,11 @@ static void attach_palettes(arena_t *arena, const sheet_t *sheet, const palette_
 static void shrink(job_t *job, const sheet_t *sheet, const texture_options_t *options,
                    bool is_shared, texture_t *texture) {
     if (!shrink_suits(texture->format, sheet->has_alpha)) {
-        job_note(job, IN_FILE(sheet->path), "--shrink leaves it as it is: %s",
-                 format_bits(texture->format) > 16
-                     ? "it is in a format of 32 bits; choose a smaller one with -f"
-                     : "its grey is also its alpha; choose a format with both, such as ia4");
+        job_warning(job, WARNING_NOT_SHRUNK, IN_FILE(sheet->path),
+                    "--shrink leaves it as it is: %s",
+                    format_bits(texture->format) > 16
+                        ? "it is in a format of 32 bits; choose a smaller one with -f"
+                        : "its grey is also its alpha; choose a format with both, such as ia4");
         return;
     }
     image_t *sources =

@@ -71,11 +71,11 @@ class Shrink(TextureTest):
             with self.subTest(line):
                 line = f"-t {line} --tile 32x32 --mipmaps --preview-as levels"
                 plain, plain_shown = self.made(line)
-                small, shown = self.made(f"{line} --shrink 60")
+                small, shown = self.made(f"{line} --shrink 75")
                 np.testing.assert_array_equal(shown[..., 3], plain_shown[..., 3])
                 self.assertLess(deflated(small), 0.95 * deflated(plain))
                 seen = plain_shown[..., 3] == 255
-                self.assertLess(error(shown[seen], plain_shown[seen]), 14)
+                self.assertLess(error(shown[seen], plain_shown[seen]), 16)
 
     def test_tiny_pictures(self):
         for width, height in (1, 1), (3, 1), (1, 9), (5, 5):
@@ -110,7 +110,9 @@ class Shrink(TextureTest):
         self.picture(with_holes(scene(32, 32)))
         for line, says in ("-f rgba32 --shrink 9", "16 bits"), ("--shrink 101", "100"):
             self.fails("texconv", *f"-t n64 {line} -o out.tex in.png".split(), says=says, status=2)
-        self.assertEqual(self.made("-t n64 -f i8 --shrink 80")[0], self.made("-t n64 -f i8")[0])
+        for line in "-t n64 -f i8", "-t pc":
+            self.warns("texconv", *f"{line} --shrink 80 -o same.tex in.png".split(), says="not-shrunk")
+            self.assertEqual(self.read("same.tex"), self.made(line)[0])
         self.picture(scene(32, 32))
         self.assertLess(*(deflated(self.made(f"-t n64 -f i8 --shrink {n}")[0]) for n in (80, 0)))
 

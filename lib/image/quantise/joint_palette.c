@@ -79,7 +79,7 @@ STEP void blend(shade_t weights, const mix_t *restrict from, const mix_t *restri
 
 STEP void judge_group(const search_t *search, const lanes_t *points, float *restrict sums) {
     mix_t alone[JOINT_SEARCHED_ENTRIES];
-    mix_t best;
+    mix_t best = {0};
     for (size_t entry = 0; entry < search->count; entry++) {
         mix_t *restrict mix = &alone[entry];
         const shade_t shade = search->entries[entry];
@@ -210,7 +210,7 @@ void joint_search_palette(arena_t *scratch, const model_t *model, const canvas_t
     static const shade_t blurred = {{0.8F, 2, 0.7F}}, raw = {{0.2F, 0.25F, 0.12F}};
     size_t texel_count = 0;
     const points_t points = gather(scratch, canvases, canvas_count, &texel_count);
-    if (points.count == 0) {
+    if (points.count == 0 || count == 0) {
         return;
     }
     search_t search = {.points = lay_out(scratch, &points),

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/vectorise.h"
+
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <immintrin.h>
 #define HAVE_AVX2_SEARCH 1
@@ -54,6 +56,12 @@ void vectors_clear(vectors_t *vectors, uint32_t place) {
 
 static inline void scan_plain(const scan_t *scan, size_t pairs, int32_t *restrict keys) {
     const int16_t *restrict values = scan->values;
+    int16_t factors[NEAREST_MOST_AXES / 2][PAIR_VALUES];
+    for (size_t pair = 0; pair < pairs; pair++) {
+        for (size_t i = 0; i < PAIR_VALUES; i++) {
+            factors[pair][i] = scan->factors[2 * pair + i % 2];
+        }
+    }
     for (size_t lane = 0; lane < NEAREST_LANES; lane++) {
         keys[lane] = NOTHING;
     }
@@ -61,12 +69,11 @@ static inline void scan_plain(const scan_t *scan, size_t pairs, int32_t *restric
         /* Summing even and odd axes apart keeps the inner loop a plain multiply-add. */
         int32_t sums[PAIR_VALUES] = {0};
         for (size_t pair = 0; pair < pairs; pair++, values += PAIR_VALUES) {
-            for (size_t i = 0; i < PAIR_VALUES; i += 2) {
-                sums[i] += values[i] * scan->factors[2 * pair];
-                sums[i + 1] += values[i + 1] * scan->factors[2 * pair + 1];
+            KEEP_ROLLED for (size_t i = 0; i < PAIR_VALUES; i++) {
+                sums[i] += values[i] * factors[pair][i];
             }
         }
-        for (size_t lane = 0; lane < NEAREST_LANES; lane++) {
+        KEEP_ROLLED for (size_t lane = 0; lane < NEAREST_LANES; lane++) {
             const int32_t distance =
                 sums[2 * lane] + sums[2 * lane + 1] + scan->norms[at + lane] + scan->norm;
             const int32_t key =

@@ -120,7 +120,7 @@ patches_t *patches_create(arena_t *arena, const unit_stream_t *stream, const ton
         }
         grow(patches, 1, samples, count);
     }
-    patches->vectors = vectors_create(arena, AXES, BIN_PATCHES << patches->depth, simd);
+    patches->vectors = vectors_create(arena, AXES, (uint32_t)BIN_PATCHES << patches->depth, simd);
     patches->starts = ARENA_NEW(arena, uint16_t, (size_t)BIN_PATCHES << patches->depth);
     return patches;
 }
