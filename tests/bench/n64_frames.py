@@ -65,7 +65,7 @@ def time_flat(folder: Path, level: Path, options: list[str]) -> int:
 
 
 def time_stage(folder: Path) -> int:
-    layer = json.loads((stages.EXAMPLE / "assets/level.json").read_text())["layer"][0]
+    layer = json.loads((stages.EXAMPLE / "assets/level.json").read_text())["maps"][0]
     shots = [(x + 0.5, y + 0.5, 0, angle, 90, 0) for y in range(layer["height"]) for x in range(layer["width"]) for angle in range(0, 360, 45)]
     stages.write_files(folder / "filesystem", "n64", "-f ci4 --palettes 16", shots)
     rows = timed("stage", folder)
