@@ -23,6 +23,10 @@ static const kiln_picture *picture_of(const kiln_flat_sheet *sheet, uint32_t til
                : picture;
 }
 
+static int32_t least(int32_t a, int32_t b) {
+    return a < b ? a : b;
+}
+
 /* Upright grids */
 
 /* Up to 32 cells of a row, whose bits of the cover are in one word. */
@@ -59,8 +63,43 @@ static bool draw_upright_tile(const kiln_flat_sheet *sheet, uint32_t tile, uint3
     return is_apart && (picture->flags & hides) == hides;
 }
 
-/* Most of a frame's time is spent here. It takes cells for as long as each is empty, covered, or
- * one unflipped piece that is wholly on the screen and whose page has its run already. */
+/* An unflipped piece of the cell at x, y, cut to the screen. False if nothing is left. */
+static bool cut_to_screen(const kiln_flat_sheet *sheet, kiln_rect *rect, const kiln_piece *piece,
+                          int32_t x, int32_t y) {
+    const kiln_flat_work *work = sheet->brush.work;
+    x += piece->x;
+    y += piece->y;
+    const int32_t left = x > 0 ? x : 0;
+    const int32_t top = y > 0 ? y : 0;
+    const int32_t right = least(x + piece->width, work->width);
+    const int32_t bottom = least(y + piece->height, work->height);
+    *rect = (kiln_rect){NULL,
+                        (uint16_t)left,
+                        (uint16_t)top,
+                        (uint16_t)(right - left),
+                        (uint16_t)(bottom - top),
+                        (uint16_t)(piece->u + left - x),
+                        (uint16_t)(piece->v + top - y),
+                        0};
+    return left < right && top < bottom;
+}
+
+/* What an animated tile shows now, if that is exactly its cell; otherwise NULL. Opening the art
+ * checks the size of tiles that say so, but not of frames. */
+static const kiln_picture *frame_filling_cell(const kiln_flat_sheet *sheet,
+                                              const kiln_picture *picture) {
+    if ((picture->flags & KILN_PICTURE_ANIMATED) == 0) {
+        return NULL;
+    }
+    const kiln_picture *frame = sheet->brush.work->animated[picture->first];
+    const kiln_grid *grid = &sheet->stratum->grid;
+    const bool fills = (frame->flags & KILN_PICTURE_FILLS_CELL) != 0 &&
+                       frame->width == grid->cell_width && frame->height == grid->cell_height;
+    return fills ? frame : NULL;
+}
+
+/* Most of a frame's time is spent here. It takes unflipped cells for as long as each is empty,
+ * covered, or one piece whose page has its run already, and which is not both mirrored and cut. */
 static void draw_plain_cells(const kiln_flat_sheet *sheet, strip *at) {
     kiln_flat_work *work = sheet->brush.work;
     const kiln_art *art = sheet->brush.art;
@@ -72,6 +111,9 @@ static void draw_plain_cells(const kiln_flat_sheet *sheet, strip *at) {
     kiln_flat_node *const *buckets = work->buckets;
     const uint32_t step = sheet->stratum->grid.cell_width;
     const uint32_t y = (uint32_t)at->y;
+    /* A cell at any x below this is wholly on the screen. Negative ones count as large. */
+    const uint32_t inside =
+        at->is_inside && step <= (uint32_t)work->width ? (uint32_t)work->width - step + 1 : 0;
     const uint16_t *cell = at->cell;
     const uint16_t *end = at->end;
     uint32_t x = (uint32_t)at->x;
@@ -88,7 +130,10 @@ static void draw_plain_cells(const kiln_flat_sheet *sheet, strip *at) {
         }
         const kiln_picture *picture = &pictures[tiles[index]];
         if ((picture->flags & KILN_PICTURE_FILLS_CELL) == 0) {
-            break;
+            picture = frame_filling_cell(sheet, picture);
+            if (picture == NULL) {
+                break;
+            }
         }
         if ((covered & bit) != 0) {
             continue;
@@ -101,15 +146,25 @@ static void draw_plain_cells(const kiln_flat_sheet *sheet, strip *at) {
         if (node == NULL) {
             break;
         }
+        bool shows = true;
+        if (x < inside) {
+            *rect = (kiln_rect){NULL,
+                                (uint16_t)(x + piece->x),
+                                (uint16_t)(y + piece->y),
+                                piece->width,
+                                piece->height,
+                                piece->u,
+                                piece->v,
+                                piece->flips};
+        } else if (piece->flips == 0) {
+            shows = cut_to_screen(sheet, rect, piece, (int32_t)x, (int32_t)y);
+        } else {
+            break;
+        }
         covered |= (picture->flags & KILN_PICTURE_OPAQUE) != 0 ? bit : 0;
-        *rect = (kiln_rect){NULL,
-                            (uint16_t)(x + piece->x),
-                            (uint16_t)(y + piece->y),
-                            piece->width,
-                            piece->height,
-                            piece->u,
-                            piece->v,
-                            piece->flips};
+        if (!shows) {
+            continue;
+        }
         ((kiln_rect *)node->last)->next = rect;
         node->last = rect++;
         node->run.count++;
@@ -121,31 +176,29 @@ static void draw_plain_cells(const kiln_flat_sheet *sheet, strip *at) {
     at->covered = covered;
 }
 
-/* How many of the strip's next cells are wholly on the screen and not flipped. */
-static int32_t plain_length(const kiln_flat_sheet *sheet, const strip *at) {
-    const kiln_flat_work *work = sheet->brush.work;
-    const int32_t step = (int32_t)sheet->stratum->grid.cell_width;
-    int32_t length = (int32_t)(at->end - at->cell);
-    if (!at->is_inside || at->x < 0 || !work->pass->is_loose ||
-        (size_t)length * sizeof(kiln_rect) > (size_t)(work->high - work->low)) {
-        return 0;
+/* The first of the strip's next cells that is flipped, or else its end. */
+static const uint16_t *first_flipped(const strip *at) {
+    if (at->flips == NULL) {
+        return at->end;
     }
-    while (length > 0 && at->x + length * step > work->width) {
-        length--;
+    const uint8_t *flips = at->flips;
+    const uint8_t *end = flips + (at->end - at->cell);
+    while (flips < end && *flips == 0) {
+        flips++;
     }
-    for (int32_t i = 0; at->flips != NULL && i < length; i++) {
-        length = at->flips[i] != 0 ? i : length;
-    }
-    return length;
+    return at->cell + (flips - at->flips);
 }
 
 static void draw_strip(const kiln_flat_sheet *sheet, strip *at) {
+    const kiln_flat_work *work = sheet->brush.work;
     const uint16_t *end = at->end;
+    const uint16_t *flipped = first_flipped(at);
     while (at->cell < end) {
-        const int32_t length = plain_length(sheet, at);
-        if (length > 0) {
-            const uint16_t *start = at->cell;
-            at->end = start + length;
+        const uint16_t *start = at->cell;
+        flipped = flipped >= start ? flipped : first_flipped(at);
+        if (flipped > start && work->pass->is_loose &&
+            (size_t)(flipped - start) * sizeof(kiln_rect) <= (size_t)(work->high - work->low)) {
+            at->end = flipped;
             draw_plain_cells(sheet, at);
             at->end = end;
             at->flips = at->flips != NULL ? at->flips + (at->cell - start) : NULL;
@@ -182,10 +235,6 @@ static extent in_reach(int32_t origin, int32_t step, int32_t before, int32_t aft
 
 static int32_t wrapped(int32_t index, int32_t count) {
     return index >= 0 && index < count ? index : index - kiln_flat_divide(index, count) * count;
-}
-
-static int32_t least(int32_t a, int32_t b) {
-    return a < b ? a : b;
 }
 
 /* `x` is that of column 0 and `y` the row's, on the screen; `bits` is its row of the cover. */
@@ -354,7 +403,7 @@ static void draw_slanted(const kiln_flat_sheet *sheet) {
 void kiln_flat_draw_cells(const kiln_flat_sheet *sheet) {
     const kiln_grid *grid = &sheet->stratum->grid;
     kiln_flat_work *work = sheet->brush.work;
-    if (sheet->layer->cells.count == 0) {
+    if (sheet->layer->cells.count == 0 || sheet->layer->width == 0 || sheet->layer->height == 0) {
         return;
     }
     if (grid->flags != 0 || !kiln_grid_is_upright(grid)) {
