@@ -47,7 +47,7 @@ typedef struct kiln_voxel_frame {
 
 /* The same view at a console's speed: sets all width * height texels. Steps grow with the distance,
  * as the gaps between columns do, so far ground that is thinner than a pixel is wide may be missed.
- * Any other format or size gives KILN_UNSUPPORTED. It takes about 3.5 KiB of stack. */
+ * Any other format or size gives KILN_UNSUPPORTED. It takes about 10 KiB of stack. */
 kiln_status kiln_render_terrain_frame(const kiln_voxel_frame *frame, const kiln_terrain *terrain,
                                       const kiln_voxel_view *view, const kiln_sky *sky);
 

@@ -1,7 +1,7 @@
-/* Terrain for a CPU with a small cache. The screen is drawn in strips of eight columns, which march
- * together. Whichever way the camera faces, their samples then share lines of the cache: with each
- * other when it looks along y, and with the step before when it looks along x. A row of a strip is
- * one line of the N64's cache, and half a strip is a column of GX's blocks. No texel is written
+/* Terrain for a CPU with a small cache. The ground is drawn from near to far in patches, of 16
+ * columns by 16 steps. Whichever way the camera faces, a patch's samples share lines of the
+ * cache: with the next column when it looks along y, and with the next step when it looks along x.
+ * A patch's texels take whole lines too, in rows and in GX's blocks. No texel is written
  * twice, and there is no table of fogged colours to push the terrain out.
  */
 #include "kiln_voxel.h"
@@ -9,7 +9,8 @@
 #include "kiln_paint.h"
 #include "kiln_voxel_limits.h"
 
-#define STRIP 8
+#define PATCH_COLUMNS 16
+#define PATCH_STEPS 16
 #define BLOCK 4U
 #define FOG_BITS 5
 #define FULL_FOG (1U << FOG_BITS)
@@ -19,6 +20,13 @@
 #define ROW 4096
 #define STEEPEST ((uint32_t)KILN_VOXEL_MAX_SIDE * ROW)
 #define FAR_BELOW (256 * (int32_t)STEEPEST)
+
+/* Inlined, the inner loop loses its registers to the loops round it. */
+#ifdef __GNUC__
+#define OUT_OF_LINE __attribute__((noinline))
+#else
+#define OUT_OF_LINE
+#endif
 
 /* A spread colour has green in the top half of a word. That leaves FOG_BITS free above each
  * channel, so one multiplication scales all three. */
@@ -48,104 +56,135 @@ static inline uint16_t texel_of(uint32_t colour, uint32_t alpha) {
     return (uint16_t)(colour | colour >> 16 | alpha);
 }
 
+typedef struct column {
+    int32_t top; /* of what is drawn so far, in ROWs; INT32_MIN once it is full */
+    uint32_t at; /* the index of that texel */
+} column;
+
+/* What all columns share at one distance. */
+typedef struct step {
+    uint32_t x, y;           /* under the next column, in 16.16, wrapping round */
+    uint32_t next_x, next_y; /* from each column to the next */
+    int32_t ground;          /* where a height of 0 shows, in ROWs */
+    uint32_t steepness;      /* the ROWs that a height of 1 takes */
+    uint32_t clearness;      /* out of FULL_FOG */
+    uint32_t haze;           /* the fog's share of a spread colour */
+} step;
+
 typedef struct flight {
     kiln_voxel_view view;
-    kiln_fan fan;
     kiln_terrain terrain;
     packing pack;
     uint16_t *texels;
     uint32_t width, height;
     uint32_t next_row, next_block; /* in texels: within four rows, and across four columns */
     uint32_t fog_colour;           /* spread */
-    uint32_t fog_step;             /* a cell, where the whole distance is 1 << 24; 0 for none */
-    uint32_t gap;                  /* between columns, at distance 1, in 16.16 */
     uint32_t palette[256];         /* spread */
-    uint16_t skyline[KILN_VOXEL_MAX_SIDE]; /* how many rows of each column are left to the sky */
+    step steps[PATCH_STEPS];
+    column columns[KILN_VOXEL_MAX_SIDE];
 } flight;
 
 static inline uint32_t row_start(const flight *path, uint32_t y) {
     return y / BLOCK * BLOCK * path->width + y % BLOCK * path->next_row;
 }
 
-static inline uint32_t column_start(const flight *path, uint32_t x) {
-    return x / BLOCK * path->next_block + x % BLOCK;
-}
-
-typedef struct column {
-    int32_t top; /* of what is drawn so far, in ROWs */
-    uint32_t at; /* the index of that texel */
-} column;
-
 /* Fills a column up to the row that holds `top`. */
 static inline void raise_column(const flight *path, column *drawn, int32_t top, uint16_t texel) {
     const uint32_t last = top > 0 ? (uint32_t)top / ROW : 0;
     const uint32_t to_block_above = BLOCK * path->width - (BLOCK - 1) * path->next_row;
     uint32_t y = (uint32_t)drawn->top / ROW;
-    for (; y > last; y--) {
+    do {
         drawn->at -= y % BLOCK != 0 ? path->next_row : to_block_above;
         path->texels[drawn->at] = texel;
-    }
+    } while (--y > last);
     drawn->top = last != 0 ? (int32_t)last * ROW : INT32_MIN;
 }
 
-/* Where a height of 0 shows, given the ROWs that a height of 1 takes. */
-static int32_t ground_row(const kiln_voxel_view *view, uint32_t steepness) {
-    const int64_t row =
-        (int64_t)view->camera.z * (int32_t)steepness / KILN_ONE + (int64_t)view->horizon * ROW;
-    return row < 0 ? -1 : (int32_t)(row < FAR_BELOW ? row : FAR_BELOW);
-}
-
-static void draw_strip(flight *path, uint32_t left) {
-    const kiln_fan *fan = &path->fan;
+OUT_OF_LINE static void draw_patch(flight *path, column *first, const column *end,
+                                   uint32_t step_count) {
     const kiln_terrain terrain = path->terrain;
-    const kiln_direction direction = kiln_fan_direction(fan, (int32_t)left);
-    const uint32_t forward_x = (uint32_t)(direction.x / fan->columns);
-    const uint32_t forward_y = (uint32_t)(direction.y / fan->columns);
-    const uint32_t right_x = (uint32_t)(2 * fan->right_x / fan->columns);
-    const uint32_t right_y = (uint32_t)(2 * fan->right_y / fan->columns);
-    const uint32_t count = path->width - left < STRIP ? path->width - left : STRIP;
-    column columns[STRIP];
-    for (uint32_t i = 0; i < count; i++) {
-        columns[i].top = (int32_t)path->height * ROW;
-        columns[i].at = row_start(path, path->height) + column_start(path, left + i);
-    }
-
-    for (uint32_t z = 1; z <= path->view.distance; z += 1 + (z * (path->gap >> 4) >> 12)) {
-        const uint32_t rows = path->view.scale * ROW / z;
-        const uint32_t steepness = rows < STEEPEST ? rows : STEEPEST;
-        const int32_t ground = ground_row(&path->view, steepness);
-        const uint32_t depth = z * path->fog_step >> 16;
-        const uint32_t fog = (depth * depth + 1024) >> (16 - FOG_BITS);
-        const uint32_t haze = path->fog_colour * fog + path->pack.ones * (FULL_FOG / 2);
-        const uint32_t step_x = right_x * z;
-        const uint32_t step_y = right_y * z;
-        uint32_t x = (uint32_t)fan->x + forward_x * z;
-        uint32_t y = (uint32_t)fan->y + forward_y * z;
-        for (column *drawn = columns; drawn < columns + count; drawn++, x += step_x, y += step_y) {
+    for (step *at = path->steps; at < path->steps + step_count; at++) {
+        step here = *at;
+        column *drawn = first;
+        do {
             const uint32_t cell =
-                kiln_terrain_index(&terrain, (int32_t)(x >> 16), (int32_t)(y >> 16));
-            const int32_t top = ground - (int32_t)(terrain.heights[cell] * steepness);
+                kiln_terrain_index(&terrain, (int32_t)(here.x >> 16), (int32_t)(here.y >> 16));
+            const int32_t top = here.ground - (int32_t)(terrain.heights[cell] * here.steepness);
+            here.x += here.next_x;
+            here.y += here.next_y;
             if (top < drawn->top) {
                 const uint32_t mixed =
-                    path->palette[terrain.colours[cell]] * (FULL_FOG - fog) + haze;
+                    path->palette[terrain.colours[cell]] * at->clearness + at->haze;
                 raise_column(path, drawn, top,
                              texel_of(mixed >> FOG_BITS & path->pack.mask, path->pack.alpha));
             }
-        }
+        } while (++drawn != end);
+        at->x = here.x;
+        at->y = here.y;
     }
-    for (uint32_t i = 0; i < count; i++) {
-        path->skyline[left + i] = (uint16_t)(columns[i].top > 0 ? columns[i].top / ROW : 0);
+}
+
+/* The leftmost column's ray, and the gap between columns, at distance 1, in 8.24. */
+typedef struct rays {
+    int32_t x, y;
+    int32_t next_x, next_y;
+} rays;
+
+static uint32_t along(int32_t ray, uint32_t z) {
+    return (uint32_t)((int64_t)ray * (int32_t)z / 256);
+}
+
+static step step_at(const flight *path, const rays *sight, uint32_t z) {
+    const kiln_voxel_view *view = &path->view;
+    const uint32_t rows = view->scale * ROW / z;
+    const uint32_t steepness = rows < STEEPEST ? rows : STEEPEST;
+    const int64_t ground =
+        (int64_t)view->camera.z * (int32_t)steepness / KILN_ONE + (int64_t)view->horizon * ROW;
+    const uint32_t depth = view->fog ? z * 256 / view->distance : 0;
+    const uint32_t fog = (depth * depth + 1024) >> (16 - FOG_BITS);
+    const step made = {(uint32_t)view->camera.x + along(sight->x, z),
+                       (uint32_t)view->camera.y + along(sight->y, z),
+                       along(sight->next_x, z),
+                       along(sight->next_y, z),
+                       ground < 0 ? -1 : (int32_t)(ground < FAR_BELOW ? ground : FAR_BELOW),
+                       steepness,
+                       FULL_FOG - fog,
+                       path->fog_colour * fog + path->pack.ones * (FULL_FOG / 2)};
+    return made;
+}
+
+static void draw_ground(flight *path) {
+    for (size_t i = 0; i < 256; i++) {
+        const uint8_t *rgb = path->terrain.palette + 3 * i;
+        path->palette[i] = spread(&path->pack, rgb[0], rgb[1], rgb[2], 127);
+    }
+    const kiln_fan fan = kiln_fan_of(&path->view.camera, path->width);
+    const kiln_direction leftmost = kiln_fan_direction(&fan, 0);
+    const rays sight = {(int32_t)(leftmost.x * 256 / fan.columns),
+                        (int32_t)(leftmost.y * 256 / fan.columns), fan.right_x * 512 / fan.columns,
+                        fan.right_y * 512 / fan.columns};
+    const uint32_t gap = (uint32_t)fan.spread / 8 / path->width; /* in 4096ths of a cell */
+
+    for (uint32_t z = 1; z <= path->view.distance;) {
+        uint32_t count = 0;
+        for (; count < PATCH_STEPS && z <= path->view.distance; z += 1 + z * gap / 4096) {
+            path->steps[count++] = step_at(path, &sight, z);
+        }
+        for (uint32_t x = 0; x < path->width; x += PATCH_COLUMNS) {
+            const uint32_t end = x + PATCH_COLUMNS < path->width ? x + PATCH_COLUMNS : path->width;
+            draw_patch(path, path->columns + x, path->columns + end, count);
+        }
     }
 }
 
 /* Dithered, since five bits would show the sky as bands. */
 static void draw_sky(const flight *path, const kiln_sky *sky) {
     static const uint8_t biases[2][2] = {{32, 159}, {223, 96}};
-    uint32_t lowest = 0;
+    int32_t lowest = 0;
     for (uint32_t x = 0; x < path->width; x++) {
-        lowest = path->skyline[x] > lowest ? path->skyline[x] : lowest;
+        lowest = path->columns[x].top > lowest ? path->columns[x].top : lowest;
     }
-    for (uint32_t y = 0; y < lowest; y++) {
+    for (uint32_t y = 0; y < (uint32_t)lowest / ROW; y++) {
         const uint32_t colour =
             kiln_sky_colour(sky, (int32_t)y, path->view.horizon, (int32_t)path->height);
         uint16_t pair[2];
@@ -153,11 +192,12 @@ static void draw_sky(const flight *path, const kiln_sky *sky) {
             pair[i] =
                 texel_of(spread_colour(&path->pack, colour, biases[y % 2][i]), path->pack.alpha);
         }
-        uint16_t *row = path->texels + row_start(path, y);
+        uint32_t at = row_start(path, y);
         for (uint32_t x = 0; x < path->width; x++) {
-            if (y < path->skyline[x]) {
-                row[column_start(path, x)] = pair[x % 2];
+            if ((int32_t)y * ROW < path->columns[x].top) {
+                path->texels[at] = pair[x % 2];
             }
+            at += x % BLOCK != BLOCK - 1 ? 1 : path->next_block - (BLOCK - 1);
         }
     }
 }
@@ -180,7 +220,6 @@ kiln_status kiln_render_terrain_frame(const kiln_voxel_frame *frame, const kiln_
     const bool has_blocks = frame->format == KILN_GX_RGB565;
     flight path;
     path.view = kiln_voxel_settle(view, frame->width);
-    path.fan = kiln_fan_of(&view->camera, frame->width);
     path.terrain = *terrain;
     path.pack = has_blocks ? rgb565 : rgba5551;
     path.texels = frame->texels;
@@ -189,18 +228,13 @@ kiln_status kiln_render_terrain_frame(const kiln_voxel_frame *frame, const kiln_
     path.next_row = has_blocks ? BLOCK : frame->width;
     path.next_block = has_blocks ? BLOCK * BLOCK : BLOCK;
     path.fog_colour = spread_colour(&path.pack, sky->horizon, 127);
-    path.fog_step = view->fog ? ((uint32_t)1 << 24) / path.view.distance : 0;
-    path.gap = 2 * (uint32_t)path.fan.spread / frame->width;
-
-    if (terrain->heights == NULL) {
-        path.view.distance = 0;
+    for (uint32_t x = 0; x < path.width; x++) {
+        path.columns[x].top = (int32_t)path.height * ROW;
+        path.columns[x].at =
+            row_start(&path, path.height) + x / BLOCK * path.next_block + x % BLOCK;
     }
-    for (size_t i = 0; path.view.distance != 0 && i < 256; i++) {
-        const uint8_t *rgb = terrain->palette + 3 * i;
-        path.palette[i] = spread(&path.pack, rgb[0], rgb[1], rgb[2], 127);
-    }
-    for (uint32_t left = 0; left < frame->width; left += STRIP) {
-        draw_strip(&path, left);
+    if (terrain->heights != NULL) {
+        draw_ground(&path);
     }
     draw_sky(&path, sky);
     return KILN_OK;
