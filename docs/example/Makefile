@@ -69,11 +69,11 @@ $(KILN_OUT)/objects/assets.o: $(PACK)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -c -o $@ $<
 
-$(KILN_OUT)/objects/%.o: %.c | $(KILN_OUT)/entities.h $(KILN_OUT)/assets.h
+$(KILN_OUT)/objects/%.o: %.c Makefile | $(KILN_OUT)/entities.h $(KILN_OUT)/assets.h
 	@mkdir -p $(@D)
-	$(CC) $(GAME_FLAGS) $(CFLAGS) -c -o $@ $<
+	$(CC) $(GAME_FLAGS) $(CFLAGS) -MF $@.d -c -o $@ $<
 
--include $(OBJECTS:.o=.d)
+-include $(OBJECTS:=.d)
 
 play: game
 	@$(KILN_BIN)levelc $(kiln_entities) $(LEVELC_FLAGS) -t $(TARGET) --watch -o $(KILN_OUT)/live.lvl assets/level.json & \

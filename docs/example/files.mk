@@ -18,11 +18,12 @@ TOOL_FLAGS := TEXTURE_$(TARGET) LEVELC_FLAGS TEXCONV_FLAGS TERRAINC_FLAGS KILNPA
 ifneq ($(filter command,$(foreach name,$(TOOL_FLAGS),$(origin $(name)))),)
 KILN_GAME :=
 KILN_PACKS := $(PACK)
+KILN_WORK := build/.kilnpak/$(TARGET)
 $(PACK): $(FILES)
 endif
 
-# So that the pack is made again when its maker changes
+# So that all is made again when the pack's maker changes
 PACKER := $(KILN_OUT)/.$(if $(KILN_GAME),kiln,kilnpak).pack.flags
-$(PACK): $(PACKER)
+$(PACK) $(FILES): $(PACKER)
 $(PACKER):
-	@mkdir -p $(@D) && rm -f $(@D)/.kiln*.pack.flags && touch $@
+	@mkdir -p $(@D) && rm -f $(@D)/.kiln*.pack.flags $(@D)/assets.h && touch $@

@@ -48,6 +48,19 @@ class Example(ExampleTest):
         self.assertFalse({"pc/entities.h", "pc/objects/player.o"} & self.make())
         self.assertEqual(self.make(), set())
 
+    def test_the_single_tools_flags_reach_the_pack(self):
+        def packed():
+            said = self.tour("build/pc/game")
+            return said.split("tiles.tex: 16 tiles of 64x64, ")[1].split()[0], "kiln build" in self.read("build/pc/assets.h").decode()
+
+        self.make("game")
+        self.assertEqual(packed(), ("16384", True))
+        self.make("game", "TEXTURE_pc=-f ci8")
+        self.assertEqual(packed(), ("4096", False))
+        self.make("game")
+        self.assertEqual(packed(), ("16384", True))
+        self.assertGreater(os.path.getsize("build/pc/tiles.tex"), 16 * 16384)
+
     def start(self, command, **options):
         process = subprocess.Popen(command, start_new_session=True, **options)
         self.addCleanup(process.wait)
