@@ -74,7 +74,7 @@ static void draw(SDL_Renderer *renderer) {
         reported = list.status;
         fprintf(stderr, "Something was not drawn: %s\n", kiln_status_text(reported));
     }
-    const uint32_t back = level->art.info->background;
+    const uint32_t back = background_of(level);
     SDL_SetRenderDrawColor(renderer, back >> 24, back >> 16 & 255, back >> 8 & 255, 255);
     SDL_RenderClear(renderer);
     kiln_sdl_draw_flat(renderer, &list);

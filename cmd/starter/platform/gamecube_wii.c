@@ -27,7 +27,7 @@ static void require(kiln_status status) {
 const kiln_bundle *platform_load_level(uint32_t id) {
     kiln_ogc_free(level);
     require(kiln_ogc_load(&level, catalogue, id));
-    const uint32_t back = level->art.info->background;
+    const uint32_t back = background_of(level);
     GX_SetCopyClear((GXColor){back >> 24, back >> 16 & 255, back >> 8 & 255, 255}, GX_MAX_Z24);
     return level;
 }

@@ -71,7 +71,7 @@ int main(void) {
         game_draw(&list);
 
         rdpq_attach(screen, NULL);
-        rdpq_clear(color_from_packed32(level->art.info->background | 255));
+        rdpq_clear(color_from_packed32(background_of(level) | 255));
         rdpq_set_scissor(0, 0, SCREEN_WIDTH, SCREEN_HEIGHT); /* clearing leaves it a little short */
         kiln_rdpq_draw_flat(&port, screen, &list);
         rdpq_detach_show();

@@ -24,6 +24,11 @@ static inline uint32_t held_by_stick(int32_t x, int32_t y) {
            (y < -35 ? HELD_DOWN : 0);
 }
 
+/* The editor's colour behind a level, as 0xRRGGBBAA. */
+static inline uint32_t background_of(const kiln_bundle *bundle) {
+    return bundle->art.info != NULL ? bundle->art.info->background : 0;
+}
+
 /* The game supplies these. */
 void game_start(void);
 void game_level_changed(void); /* on the desktop, when the map or the art has been saved */

@@ -2,6 +2,10 @@
 #include "game.h"
 #include "platform.h"
 
+#if GAME_LEVEL_COUNT == 0
+#error "There is no level in assets."
+#endif
+
 static const kiln_bundle *bundle;
 static kiln_flat_view view;
 static uint32_t level, held_before;

@@ -1,0 +1,68 @@
+"""The tutorial, and the page on existing projects, followed word for word. tests/sdk does so with the SDKs."""
+import json
+import shutil
+from pathlib import Path
+
+from harness import ROOT, TESTDATA, main
+from PIL import Image
+from projects import speckled
+from starter import STARTER, StarterTest, differences, picture
+
+
+class Tutorial(StarterTest):
+    def test_it_ends_in_the_pictures_that_it_shows(self):
+        self.follow(ROOT / "docs/tutorial.md")
+        for name in ("start.bmp", "bridge.bmp", "mushroom.bmp", "shown.png"):
+            with self.subTest(name):
+                self.assertEqual(differences(picture(name), picture(ROOT / f"docs/tutorial/{Path(name).stem}.png")), 0)
+
+        valley = Path("assets/valley.tmx")
+        valley.write_text(valley.read_text().replace("mushroom", "mushrom"))
+        self.assertRegex(self.shell("make", fails=True), r"valley.tmx:117:.*'mushrom'.*'mushroom'")
+
+
+class ExistingProject(StarterTest):
+    def bring_over(self, level):
+        self.write("old-project/drafts/notes.txt", "not for the game")
+        self.follow(ROOT / "docs/existing-project.md")
+        view = picture("view.bmp")
+        self.assertEqual(differences(view, self.shown("build/pc/game.pak", 50, 25, 300, "--level", level)), 0)
+        self.assertGreater(len(set(view[..., 1].flat)), 3)
+        self.ok("kiln", "build", "-t", "n64", "-o", "fitted.pak", "assets")
+        self.assertNotIn("drafts", json.dumps(self.dump("fitted.pak")))
+
+    def header_with(self, settings):
+        Path("assets/kiln.json").write_text(json.dumps(settings))
+        self.shell("make")
+        return Path("build/pc/game.h").read_text()
+
+    def test_from_tiled(self):
+        shutil.copytree(STARTER / "assets", "old-project", ignore=shutil.ignore_patterns("kiln.json"))
+        types = [{"type": "class", "name": name, "useAs": ["object"], "members": []} for name in ("hero", "ember", "slime")]
+        self.write("old-project/valley.tiled-project", {"propertyTypes": types})
+        self.bring_over("valley")
+        self.assertIn("KILN_ENTITY_SLIME", self.header_with({}))
+
+    def test_from_ldtk(self):
+        project = json.loads((TESTDATA / "v1/sources/stacked.ldtk").read_text())
+        (garden,) = project["levels"]
+        tiles = [{"px": [8 * x, 8 * y], "t": (x + y * y) % 4, "f": x % 4, "a": 1} for y in range(40) for x in range(50)]
+        garden.update(pxWid=400, pxHei=320, fieldInstances=[])
+        garden["layerInstances"][0].update({"__cWid": 50, "__cHei": 40, "gridTiles": tiles})
+        project["levels"].append({**garden, "identifier": "Orchard", "worldX": 400})
+        project["defs"]["entities"] = [{"identifier": "Chest", "uid": 3, "width": 8, "height": 8, "fieldDefs": []}]
+        self.write("old-project/world.ldtk", project)
+        Image.fromarray(speckled(16, 16, 12, seed=1)).save("old-project/leaves.png")
+        self.bring_over("Garden")
+        self.assertEqual(differences(self.play("right 200 jump 0"), self.shown("build/pc/game.pak", 0, 0, 0, "--level", "Orchard")), 0)
+        self.assertIn("KILN_ENTITY_CHEST", self.header_with({}))
+
+    def test_from_weltmeister(self):
+        shutil.copytree(ROOT / "docs/example/assets", "old-project")
+        shutil.copytree(ROOT / "docs/example/src/entities", "biolab/src")
+        self.bring_over("level")
+        self.assertIn("KILN_ENTITY_PLAYER", self.header_with({"entities": "../../biolab/src"}))
+
+
+if __name__ == "__main__":
+    main()
