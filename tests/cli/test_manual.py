@@ -8,6 +8,8 @@ from example import ExampleTest
 from harness import BIN, ROOT, main
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "docs/example/README.md"]
+# These start in an empty folder, and tests/sdl/test_tutorial.py follows them.
+WALKED_THROUGH = ("tutorial.md", "existing-project.md")
 TOOLS = ("levelc", "texconv", "terrainc", "kilnpak", "kilndump")
 
 # What the loader's page takes as given.
@@ -39,7 +41,7 @@ def anchors(page):
 class Manual(ExampleTest):
     def test_commands_run_as_written(self):
         self.environment["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
-        for page in PAGES:
+        for page in (page for page in PAGES if page.name not in WALKED_THROUGH):
             folder = self.folder / "pages" / str(page.relative_to(ROOT)).replace("/", "-")
             for name in ("assets", "src"):
                 shutil.copytree(name, folder / name)

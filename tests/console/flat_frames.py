@@ -1,6 +1,6 @@
 """2D frames on any console, with or without an SDK, against `kiln show`.
 
-A test class names its `target`, has `draw(folder)`, and takes OwnMaps or TiledExamples as a base. `draw` finds
+A test class names its `target`, has `draw(folder)`, and takes OwnMaps, Starter or TiledExamples as a base. `draw` finds
 game.pak and shots.bin (flat/flat_shots.h) in the folder, and returns a Drawn for each shot.
 """
 import json
@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from emulators import parse, run
 from flat_maps import write_maps
-from harness import BIN
+from harness import BIN, ROOT
 from PIL import Image
 
 WIDTH, HEIGHT = 320, 240
@@ -158,6 +158,18 @@ class OwnMaps(Frames):
 
     def test_control_a_wrong_palette(self):
         self.assertGreater((self.errors(Shot("plain", flags=WRONG_PALETTE)) != 0).mean(), 0.5)
+
+
+class Starter(Frames):
+    shots = [Shot("valley"), Shot("valley", 177, 0, 150), Shot("valley", 415, 0, 300, DEEP), Shot("valley", 640, 0, 450), Shot("valley", 301, -17)]
+
+    @classmethod
+    def write_levels(cls, folder):
+        shutil.copytree(ROOT / "cmd/starter", folder.parent, dirs_exist_ok=True)
+        return [folder]
+
+    def test_the_level_of_kiln_new_with_its_entities_at_several_cameras(self):
+        self.assert_exact(*self.shots)
 
 
 class TiledExamples(Frames):

@@ -2,7 +2,7 @@
 import unittest
 
 from emulators import N64
-from flat_frames import OwnMaps, TiledExamples, draw_on_bare_metal, needs_examples
+from flat_frames import OwnMaps, Starter, TiledExamples, draw_on_bare_metal, needs_examples
 from harness import main
 
 
@@ -15,6 +15,10 @@ class OnN64:
 
 
 class OwnMapsOnN64(OnN64, OwnMaps, unittest.TestCase):
+    pass
+
+
+class StarterOnN64(OnN64, Starter, unittest.TestCase):
     pass
 
 
