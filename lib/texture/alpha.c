@@ -7,7 +7,8 @@ enum {
     SLIGHT = 24,     /* a change in alpha that passes; three bits are never further off */
     EDGE_REACH = 2,  /* a soft edge has solid and clear texels within this distance */
     LEAST_AREA = 64, /* of texels that count as an area, in a picture of any size */
-    AREA_SHARE = 20  /* or one in this many of those visible */
+    AREA_SHARE = 20, /* or one in this many of those visible */
+    PANE_SIDE = 4    /* a square of this size and one alpha was painted so, and is no edge */
 };
 
 bool alpha_is_partial(const image_t *image) {
@@ -32,6 +33,15 @@ static bool is_on_edge(const image_t *image, int64_t x, int64_t y) {
     return solid && clear;
 }
 
+static bool starts_a_pane(const image_t *image, uint32_t x, uint32_t y) {
+    bool is_even = x + PANE_SIDE <= image->width && y + PANE_SIDE <= image->height;
+    for (uint32_t i = 1; is_even && i < PANE_SIDE * PANE_SIDE; i++) {
+        is_even =
+            image_row(image, y + i / PANE_SIDE)[x + i % PANE_SIDE].a == image_row(image, y)[x].a;
+    }
+    return is_even;
+}
+
 /* With a `table`, what is shown is the alpha of `shown` through that. */
 static bool is_spoilt(const image_t *source, const image_t *shown, const uint8_t *table) {
     uint64_t visible = 0, changed = 0, area = 0, total = 0, vanished = 0;
@@ -45,8 +55,9 @@ static bool is_spoilt(const image_t *source, const image_t *shown, const uint8_t
         }
         vanished += seen == 0 ? alpha : 0;
         if (abs(seen - alpha) > SLIGHT) {
+            const uint32_t x = (uint32_t)(i % source->width), y = (uint32_t)(i / source->width);
             changed++;
-            area += !is_on_edge(source, (int64_t)(i % source->width), (int64_t)(i / source->width));
+            area += starts_a_pane(source, x, y) ? LEAST_AREA : !is_on_edge(source, x, y);
         }
     }
     return area >= LEAST_AREA || area * AREA_SHARE > visible || 4 * changed > visible ||

@@ -28,6 +28,13 @@ class Translucency(TextureTest):
                 self.assertTrue((shown[..., 3] > 0).any())
                 self.assertLessEqual(abs(shown - pixels)[shown[..., 3] > 0][:, :3].mean(), 18)
 
+    def test_a_small_pane_is_kept(self):
+        wall = flat(32, 32, GREEN)
+        wall[9:13, 20:24] = 40, 90, 250, 100
+        self.picture(wall)
+        self.assertSame(self.shown("-t n64")[..., 3], wall[..., 3])
+        self.warns("texconv", *"-t gc -f cmpr -o out.tex in.png".split(), says="alpha-lost")
+
     def test_a_soft_edge_is_still_a_cut_out(self):
         self.picture(disc(32, GREEN, 1.2))
         self.assertEqual(self.chosen("-t n64"), "ci4")
