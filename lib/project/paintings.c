@@ -101,19 +101,22 @@ static const texel_format_t *format_for(const project_t *project, const painting
 
 void project_add_painting(project_t *project, painting_t *painting, uint32_t colour_key) {
     const picture_t *picture = &painting->picture;
-    const rgba_t key = {(uint8_t)(colour_key >> 24), (uint8_t)(colour_key >> 16),
-                        (uint8_t)(colour_key >> 8), 0};
-    for (uint32_t i = 0; i < picture->frame_count && colour_key != 0; i++) {
-        rgba_t *pixels = picture->frames[i].pixels;
-        for (size_t j = 0; j < image_area(&picture->frames[i]); j++) {
-            if (pixels[j].r == key.r && pixels[j].g == key.g && pixels[j].b == key.b) {
-                pixels[j] = key;
-            }
-        }
+    const sheet_options_t keyed = {.key = {(uint8_t)(colour_key >> 24), (uint8_t)(colour_key >> 16),
+                                           (uint8_t)(colour_key >> 8), colour_key != 0}};
+    /* Tiled keeps a tileset's key after its sheet has been given alpha, so only a rule's warns. */
+    if (colour_key != 0 && colour_key == painting->settings.colour_key &&
+        picture->frame_count != 0) {
+        sheet_check_key(project->job, picture, 1, keyed.key);
     }
-    painting->style =
-        (art_style_t){picture->frames, picture->frame_count, format_for(project, painting),
-                      painting->settings.dither, false};
+    for (uint32_t i = 0; i < picture->frame_count; i++) {
+        sheet_apply_alpha(&keyed, picture->frames[i].pixels, image_area(&picture->frames[i]));
+    }
+    painting->style = (art_style_t){picture->frames,
+                                    picture->frame_count,
+                                    format_for(project, painting),
+                                    painting->settings.dither,
+                                    false,
+                                    picture->path};
     *LIST_PUSH(&project->job->arena, &project->paintings) = painting;
 }
 
@@ -132,6 +135,7 @@ bool project_make_art(project_t *project) {
     for (size_t i = 0; i < project->paintings.count; i++) {
         const painting_t *painting = project->paintings.items[i];
         styles[i] = painting->style;
+        styles[i].path = painting->has_lost_colours ? NULL : styles[i].path;
         styles[i].is_shrunk = painting->settings.may_shrink && project->shrink != 0;
     }
     project->usages = ARENA_NEW(arena, art_usage_t, project->paintings.count);

@@ -144,6 +144,35 @@ static void add_runs(maker_t *maker, const painting_t *painting, size_t first, s
     add_numbers(arena, &maker->runs.items[at].frames, first, maker->cels.count);
 }
 
+/* Past the last cell and its margin, and so in no frame. */
+static bool shows_past(const image_t *image, uint64_t right, uint64_t bottom) {
+    for (uint32_t y = 0; y < image->height; y++) {
+        for (uint64_t x = y < bottom ? right : 0; x < image->width; x++) {
+            if (image_row(image, y)[x].a != 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void warn_of_spare_pixels(job_t *job, const picture_t *picture, const tiling_t *tiling,
+                                 const tile_grid_t *grid) {
+    const tile_corner_t last = tile_grid_corner(grid, (uint32_t)tile_grid_count(grid) - 1);
+    const uint32_t border = tiling->margin > tiling->spacing ? tiling->margin : tiling->spacing;
+    for (uint32_t i = 0; i < picture->frame_count; i++) {
+        if (shows_past(&picture->frames[i], (uint64_t)last.x + tiling->tile.width + border,
+                       (uint64_t)last.y + tiling->tile.height + border)) {
+            job_warning(job, WARNING_SHEET_GRID, IN_FILE(picture->path),
+                        "it is %ux%u, and what it shows past %u by %u frames of %ux%u is left out; "
+                        "check its grid, margin and spacing in kiln.json",
+                        picture->width, picture->height, grid->columns, grid->rows,
+                        tiling->tile.width, tiling->tile.height);
+            return;
+        }
+    }
+}
+
 static bool add_cels(maker_t *maker, const painting_t *painting) {
     const picture_t *picture = &painting->picture;
     const file_settings_t *settings = &painting->settings;
@@ -157,6 +186,7 @@ static bool add_cels(maker_t *maker, const painting_t *painting) {
                          "it is %ux%u, and holds no frame of the grid of %ux%u in kiln.json",
                          picture->width, picture->height, tiling.tile.width, tiling.tile.height);
     }
+    warn_of_spare_pixels(maker->project->job, picture, &tiling, &grid);
     const size_t first = maker->cels.count;
     for (uint32_t frame = 0; frame < picture->frame_count; frame++) {
         for (uint32_t cell = 0; cell < tile_grid_count(&grid); cell++) {

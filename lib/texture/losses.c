@@ -38,41 +38,64 @@ static uint32_t first_spoilt(arena_t *scratch, const sheet_t *sheet, const textu
     return tile;
 }
 
-static const char *keeper_of_alpha(const texture_t *texture) {
-    const colour_grid_info_t *grid = colour_grid_info(colour_format(texture)->grid);
-    switch (KILN_FORMAT_PLATFORM(texture->format->id)) {
+static const char *keeper_of_alpha(const texel_format_t *format, const texel_format_t *colours) {
+    const colour_grid_info_t *grid = colour_grid_info(colours->grid);
+    switch (KILN_FORMAT_PLATFORM(format->id)) {
     case KILN_PLATFORM_N64:
         return grid->grey ? "ia8 or ia16" : "rgba32 (or for grey, ia8)";
     case KILN_PLATFORM_GX:
-        return grid->grey                              ? "ia8"
-               : texture->format->id == KILN_GX_RGB5A3 ? "rgba8"
-                                                       : "rgb5a3 or rgba8";
+        return grid->grey ? "ia8" : format->id == KILN_GX_RGB5A3 ? "rgba8" : "rgb5a3 or rgba8";
     default:
         return "rgba32";
     }
 }
 
+static void warn_of_opaque(job_t *job, const char *path, const texel_format_t *format,
+                           const texel_format_t *colours) {
+    job_warning(job, WARNING_ALPHA_LOST, IN_FILE(path),
+                "it has transparent texels, which %s shows as opaque; use %srgb5a3 to keep them",
+                colours->name, format != colours ? "a palette of " : "");
+}
+
+static void warn_of_spoilt(job_t *job, const char *path, const char *what,
+                           const texel_format_t *format, const texel_format_t *colours) {
+    const char *how = colour_grid_info(colours->grid)->alpha_bits == 1
+                          ? "makes each texel either opaque or invisible"
+                          : "changes much of its alpha";
+    job_warning(job, WARNING_ALPHA_LOST, IN_FILE(path), "%s is translucent, and %s %s; %s keeps it",
+                what, format->name, how, keeper_of_alpha(format, colours));
+}
+
 static void warn_of_alpha(job_t *job, const sheet_t *sheet, const texture_t *texture) {
-    const texel_format_t *format = colour_format(texture);
-    const bool is_grey = colour_grid_info(format->grid)->alpha_is_grey;
-    if (!format_has_alpha(format) && !is_grey) {
-        job_warning(
-            job, WARNING_ALPHA_LOST, IN_FILE(sheet->path),
-            "it has transparent texels, which %s shows as opaque; use %srgb5a3 to keep them",
-            format->name, texture->palettes != NULL ? "a palette of " : "");
+    const texel_format_t *colours = colour_format(texture);
+    if (!format_has_alpha(colours) && !colour_grid_info(colours->grid)->alpha_is_grey) {
+        warn_of_opaque(job, sheet->path, texture->format, colours);
         return;
     }
     const uint32_t tile = first_spoilt(&job->arena, sheet, texture);
-    if (tile == sheet->tile_count) {
-        return;
+    if (tile != sheet->tile_count) {
+        warn_of_spoilt(job, sheet->path,
+                       sheet->tile_count > 1 ? text_format(&job->arena, "tile %u", tile) : "it",
+                       texture->format, colours);
     }
-    const char *how = colour_grid_info(format->grid)->alpha_bits == 1
-                          ? "makes each texel either opaque or invisible"
-                          : "changes much of its alpha";
-    job_warning(job, WARNING_ALPHA_LOST, IN_FILE(sheet->path),
-                "%s is translucent, and %s %s; %s keeps it",
-                sheet->tile_count > 1 ? text_format(&job->arena, "tile %u", tile) : "it",
-                texture->format->name, how, keeper_of_alpha(texture));
+}
+
+void losses_foresee(job_t *job, const char *path, const texel_format_t *format,
+                    const image_t *images, size_t count) {
+    const texel_format_t *colours = format_is_indexed(format)
+                                        ? format_for_palette(KILN_FORMAT_PLATFORM(format->id), true)
+                                        : format;
+    for (size_t i = 0; i < count && !colour_grid_info(colours->grid)->alpha_is_grey; i++) {
+        if (!format_has_alpha(colours) &&
+            colours_have_alpha(images[i].pixels, image_area(&images[i]))) {
+            warn_of_opaque(job, path, format, colours);
+            return;
+        }
+        if (alpha_is_spoilt_on(&images[i], colours->grid)) {
+            warn_of_spoilt(job, path, count > 1 ? "part of it" : "it", format, colours);
+            return;
+        }
+    }
 }
 
 void losses_warn(job_t *job, const sheet_t *sheet, const texture_t *texture) {

@@ -292,7 +292,7 @@ static bool uses_colour(const picture_t *picture, rgba_t key, uint32_t *nearest_
     return false;
 }
 
-static void check_key(job_t *job, const picture_t *pictures, size_t count, rgba_t key) {
+void sheet_check_key(job_t *job, const picture_t *pictures, size_t count, rgba_t key) {
     uint32_t gap = UINT32_MAX;
     rgba_t nearest = {0};
     for (size_t i = 0; i < count; i++) {
@@ -322,7 +322,7 @@ bool sheet_arrange(job_t *job, picture_t *pictures, size_t picture_count,
         }
     }
     if (options->key.a != 0 && !options->key_names_entry) {
-        check_key(job, pictures, picture_count, options->key);
+        sheet_check_key(job, pictures, picture_count, options->key);
     }
     *sheet = (sheet_t){
         .path = tally.path,

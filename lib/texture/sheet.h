@@ -74,6 +74,9 @@ arrangement_t sheet_stack(const sheet_t *sheet, uint32_t columns);
 /* Applies the key and the threshold to other colours, such as a fixed palette's. */
 void sheet_apply_alpha(const sheet_options_t *options, rgba_t *colours, size_t count);
 
+/* Warns if no pixel of the pictures has the key's colour. */
+void sheet_check_key(job_t *job, const picture_t *pictures, size_t count, rgba_t key);
+
 /* Level 0 of every tile of several sheets, as one list. */
 const image_t *sheets_tiles(arena_t *arena, const sheet_t *sheets, size_t sheet_count,
                             size_t *tile_count);

@@ -75,6 +75,20 @@ class Pixels(ProjectTest):
                    {"match": "sky.png", "targets": ["gc"], "format": "cmpr"})
         self.assertEqual([self.build(target=target).formats() for target in TARGETS], [{"ci4"}, {"cmpr"}, {"ci4"}])
 
+    def test_what_a_rule_loses_is_said(self):
+        save("art/glass.png", speckled(12, 8, 3, 1, alphas=(100,)))
+        for target, rule, says in (
+            ("n64", {"format": "ci4"}, ["glass.png: warning: it is translucent", "alpha-lost"]),
+            ("gc", {"format": "cmpr", "grid": "4x4"}, ["part of it is translucent", "alpha-lost"]),
+            ("gc", {"format": "rgb565"}, ["shows as opaque", "alpha-lost"]),
+            ("pc", {"colour_key": "ff00ff"}, ["ff00ff", "unused-key"]),
+            ("pc", {"grid": "5x8"}, ["past 2 by 1 frames of 5x8", "sheet-grid"]),
+        ):
+            self.rules({"match": "glass.png", **rule})
+            self.warns("kiln", "build", "-t", target, "-o", "game.pak", "art", says=says)
+        self.rules({"match": "glass.png", "format": "rgb5a3", "grid": "5x6", "margin": 1})
+        self.build(target="gc")
+
     def test_mirrored_pictures_are_stored_once(self):
         first = speckled(12, 7, 10, 1)
         for flips in range(8):

@@ -26,7 +26,8 @@ typedef struct art_style {
     size_t frame_count;
     const texel_format_t *format;
     dither_method_t dither;
-    bool is_shrunk; /* by the request's amount */
+    bool is_shrunk;   /* by the request's amount */
+    const char *path; /* for warnings of what the format loses; NULL for none */
 } art_style_t;
 
 /* What the frames of a style came to. Texels that several styles share count for each. */

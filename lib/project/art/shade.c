@@ -4,6 +4,7 @@
 
 #include "image/resize/resize.h"
 #include "project/art/stamps.h"
+#include "texture/losses.h"
 
 #define PIXEL_ART_COLOURS 16
 
@@ -105,6 +106,9 @@ static void shade_directly(arena_t *scratch, const texel_format_t *format, const
 }
 
 void shade_in_style(job_t *job, const art_style_t *style, const image_t *images, size_t count) {
+    if (style->path != NULL) {
+        losses_foresee(job, style->path, style->format, images, count);
+    }
     const arena_mark_t mark = arena_mark(&job->arena);
     dither_options_t dither = {
         .grid = style->format->grid, .method = style->dither, .strength = DITHER_FULL_STRENGTH};
