@@ -35,8 +35,9 @@ static const char *parse_texel_bits(arena_t *arena, const char *text, void *fiel
 static const char *const layouts[] = {[LAYOUT_KILN] = "kiln", [LAYOUT_CLASSIC] = "classic", NULL};
 
 static const option_t options[] = {
-    {NULL, "--entities", "PATH", "the entity types: C files, folders of them, or JSON",
-     OPTION_PATHS, FIELD(entities)},
+    {NULL, "--entities", "PATH",
+     "the entity types: C files, folders of them, JSON, or an editor's project", OPTION_PATHS,
+     FIELD(entities)},
     {NULL, "--header", "OUT.h", "write the ids of the entity types and settings as C", OPTION_PATH,
      FIELD(header)},
     {NULL, "--layout", NULL, "classic is smallest, and holds five equal layers (default: kiln)",

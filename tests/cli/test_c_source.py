@@ -144,6 +144,13 @@ class CSource(ToolTest):
         self.warns(*arguments, says=["'SPEED' is taken from src/a.c:5", '"config.h" was not found'])
         self.ok(*arguments, "--entities", self.write("include/config.h", "#define SPEED 7\n"))
 
+    def test_so_does_one_in_angle_brackets(self):
+        self.save("#include <libdragon.h>\n#include <vector>\n#include <sys/stat.h>\n" + GUARDED + SPEED, {})
+        arguments = ["levelc", "--entities", "src", "--header", "ids.h"]
+        self.ok(*arguments)
+        self.save("#include <game/config.h>\n" + GUARDED + SPEED, {})
+        self.warns(*arguments, says='"game/config.h" was not found')
+
     def test_included_headers_are_in_the_depfile(self):
         self.save('#include "../far/a.h"\n' + SPEED, {"far/a.h": "#define SPEED 7\n"})
         self.ok("levelc", "--entities", "src", "--header", "ids.h", "-MF", "ids.d")

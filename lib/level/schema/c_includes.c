@@ -41,6 +41,22 @@ static const char *included_name(arena_t *arena, const c_token_t *at) {
     return buffer_text(&name);
 }
 
+/* Of C, C++, POSIX and the SDKs: none of them sets a game's own defaults. */
+static bool is_systems(arena_t *arena, const char *name) {
+    static const char headers[] =
+        " assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal "
+        "stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string tgmath "
+        "threads time uchar wchar wctype alloca dirent fcntl malloc pthread strings unistd windows "
+        "libdragon gccore ogcsys fat asndlib SDL zlib ";
+    static const char *const folders[] = {"sys/", "GL/", "t3d/", "ogc/", "wiiuse/", "SDL2/"};
+    bool is_it = *path_extension(name) == '\0' ||
+                 strstr(headers, text_format(arena, " %s ", path_stem(arena, name))) != NULL;
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        is_it = is_it || text_starts_with(name, folders[i]);
+    }
+    return is_it;
+}
+
 static bool find_on_disk(finder_t *finder, const char *path, place_t named_at, size_t *index) {
     job_t *job = finder->job;
     const char *real = os_real_path(&job->arena, path);
@@ -73,6 +89,12 @@ static bool follow(finder_t *finder, const char *from, c_directive_t *directive)
     } else if (map_find(&finder->shared_tails, name, &index) ||
                !map_find(&finder->tails, name, &index)) {
         index = NOT_FOUND;
+        if (token->kind == C_STRING) {
+            job_depend_on_absent(finder->job, beside, ABSENT_POSSIBLE);
+        }
+        if (!text_starts_with(name, "kiln") && !(c_is(token, "<") && is_systems(arena, name))) {
+            directive->unread = *name != '\0' ? name : token->text;
+        }
     }
     directive->included = index != NOT_FOUND ? index + 1 : 0;
     return true;

@@ -114,9 +114,7 @@ static void include(walk_t *walk, const frame_t *frame, const c_directive_t *dir
     const c_token_t *name = directive->name + 1;
     walk->doubts++;
     if (directive->included == 0) {
-        if (!c_is(name, "<") && !text_starts_with(name->text, "kiln")) {
-            walk->unread = name->text;
-        }
+        walk->unread = directive->unread != NULL ? directive->unread : walk->unread;
         return;
     }
     const c_file_t *file = &walk->files->items[directive->included - 1];

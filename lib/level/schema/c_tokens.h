@@ -50,6 +50,7 @@ typedef struct c_directive {
     size_t next_branch; /* after a condition, the directive that ends its branch, or their count */
     c_macro_t *macro;   /* of a #define */
     size_t included;    /* 1 more than the index of the file that an #include found, or 0 */
+    const char *unread; /* the header that it did not find, unless that is a system's or Kiln's */
 } c_directive_t;
 
 typedef struct c_file {
