@@ -34,6 +34,7 @@ KILN_WORK := $(patsubst ./%,%,$(dir $(kiln_out)).kiln/$(notdir $(kiln_out)))
 endif
 endif
 
+kiln_makefile := $(wildcard $(firstword $(MAKEFILE_LIST)))
 kiln_goal := $(.DEFAULT_GOAL)
 kiln_common = -t $(KILN_TARGET) --depfile-for make -MF $(KILN_WORK)/$*$(suffix $@).d -o $@
 kiln_entities = $(addprefix --entities ,$(KILN_ENTITIES))
@@ -45,13 +46,15 @@ kiln_kilnpak = $(KILN_BIN)kilnpak $(KILNPAK_FLAGS)
 
 # Each output depends on a .flags file, which inherits the output's variables and is rewritten only
 # when they change. The + has make -n and make -q look at its time, and not take it for new.
+kiln_missing = $(filter-out $(wildcard $(1)),$(1))
+kiln_gone = $(if $(wildcard $@.sources),$(call kiln_missing,$(shell cat $@.sources)))
 kiln_differ = $(subst x$(1),,x$(2))$(subst x$(2),,x$(1))
-kiln_record = $(if $(filter-out kiln_always,$?)$(call kiln_differ,$(strip $(KILN_TARGET) $(1)),$(shell cat $@ 2>/dev/null)),\
+kiln_record = $(if $(filter-out kiln_always,$?)$(kiln_gone)$(call kiln_differ,$(strip $(KILN_TARGET) $(1)),$(shell cat $@ 2>/dev/null)),\
   mkdir -p $(@D) && printf '%s\n' '$(subst ','\'',$(strip $(KILN_TARGET) $(1)))' >$@)
 
 define kiln_flags_rule
 .PRECIOUS: $(1)
-$(1): kiln_always
+$(1): kiln_always $(3)
 	+@$$(call kiln_record,$(2))
 endef
 $(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.lvl.flags,$$(kiln_levelc)))
@@ -59,7 +62,7 @@ $(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.tex.flags,$$(kiln_texconv)))
 $(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.tpl.flags,$$(kiln_texconv)))
 $(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.sprite.flags,\
   $$(kiln_texconv) $$(N64_INST) $$(KILN_SPRITE_VERSION)))
-$(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.terrain.flags,$$(kiln_terrainc)))
+$(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.terrain.flags,$$(kiln_terrainc),$$(kiln_makefile)))
 $(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.pack.flags,$$(kiln_kilnpak) $$(KILN_OUT)))
 $(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.game.flags,$$(kiln_build) $$(KILN_PROJECT)))
 $(eval $(call kiln_flags_rule,$$(KILN_WORK)/entities.flags,$$(KILN_BIN)levelc $$(kiln_entities)))
@@ -89,12 +92,17 @@ $(KILN_OUT)/%.terrain: $(KILN_WORK)/%.terrain.flags
 #   $(KILN_OUT)/assets.S: $(KILN_OUT)/level.lvl $(KILN_OUT)/tiles.tex
 $(KILN_PACKS):
 	@mkdir -p $(@D)
-	$(kiln_kilnpak) -t $(KILN_TARGET) --root $(KILN_OUT) -o $@ $(filter-out kiln_always %.pack.flags,$^)
+	$(kiln_kilnpak) -t $(KILN_TARGET) --root $(KILN_OUT) -o $@ $(kiln_packed)
+	@printf '%s\n' '$(subst ','\'',$(kiln_sources))' >$(call kiln_pack_flags,$@).sources
 
-# A pack's list of files cannot be seen from its .flags, so any change to the Makefile counts.
+# A list of files or maps cannot be seen from a .flags, so any change to the Makefile counts. So does
+# the going of a pack's file or its source, which may shorten a list that came from a wildcard.
+kiln_packed = $(filter-out kiln_always %.pack.flags,$^)
+kiln_stems = $(patsubst $(kiln_out)/%,%,$(basename $(filter $(kiln_out)/%,$(kiln_packed))))
+kiln_sources = $(wildcard $(wildcard $(kiln_packed) $(kiln_stems:%=$(KILN_ASSETS)/%.*)))
 kiln_pack_flags = $(KILN_WORK)/$(subst /,_,$(1)).pack.flags
 $(foreach pack,$(KILN_PACKS),$(eval $(pack): $(call kiln_pack_flags,$(pack)))\
-  $(eval $(call kiln_pack_flags,$(pack)): $(wildcard $(firstword $(MAKEFILE_LIST)))))
+  $(eval $(call kiln_pack_flags,$(pack)): $(kiln_makefile)))
 
 # The depfile lists all that a project's pack is made of.
 define kiln_game_rule

@@ -81,8 +81,24 @@ class Projects(ToolTest):
         self.made_by()
         time.sleep(0.02)
         self.write("Makefile", MAKEFILE.replace(" c.tex", ""))
+        self.assertEqual(self.made_by(), {"all.pak", "d.terrain"})
+        self.assertEqual(len(self.dump("filesystem/all.pak")["entries"]), 3)
+
+    def test_a_source_that_goes_leaves_a_wildcards_pack(self):
+        self.write("Makefile", MAKEFILE.replace("c.tex", "$(patsubst assets/%.png,%.tex,$(wildcard assets/*.png))"))
+        self.write("assets/c.old copy.txt", "")
+        self.made_by()
+        os.remove("assets/c.png")
         self.assertEqual(self.made_by(), {"all.pak"})
         self.assertEqual(len(self.dump("filesystem/all.pak")["entries"]), 3)
+
+    def test_a_terrain_given_other_maps(self):
+        self.made_by()
+        first = self.read("filesystem/d.terrain")
+        time.sleep(0.02)
+        self.write("Makefile", MAKEFILE.replace("/colour.png", "/height.png"))
+        self.made_by()
+        self.assertNotEqual(self.read("filesystem/d.terrain"), first)
 
     def test_a_sheet_that_comes_later(self):
         self.made_by()
