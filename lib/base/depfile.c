@@ -120,6 +120,13 @@ static const char *nearest_folder(arena_t *arena, const char *path) {
     return folder;
 }
 
+/* A Makefile may well have a phony target of the folder's name, such as `assets`. */
+static void add_folder(depfile_t *depfile, const char *path) {
+    const bool may_be_target = depfile->reader != DEPFILE_FOR_NINJA &&
+                               text_equal(path_name(path), path) && path[strspn(path, ".")] != '\0';
+    add_input(depfile, may_be_target ? text_format(&depfile->job->arena, "%s/.", path) : path);
+}
+
 /* Naming the file itself would rebuild each time until it came. Its coming moves its folder's time.
  */
 static void add_absent(depfile_t *depfile, const job_input_t *input) {
@@ -135,7 +142,7 @@ static void add_absent(depfile_t *depfile, const job_input_t *input) {
             buffer_add_text(&depfile->empty_rules, ".PHONY: " APPEARED "\n");
         }
     } else if (!input->is_unlikely) {
-        add_input(depfile, nearest_folder(&depfile->job->arena, input->path));
+        add_folder(depfile, nearest_folder(&depfile->job->arena, input->path));
     }
 }
 
@@ -145,7 +152,9 @@ bool depfile_output_for(job_t *job, const char *path, depfile_reader_t reader) {
     buffer_add_u8(&depfile.rule, ':');
     for (size_t i = 0; i < job->inputs.count && job_ok(job); i++) {
         const job_input_t *input = &job->inputs.items[i];
-        if (input->info.kind == OS_FILE || input->info.kind == OS_FOLDER) {
+        if (input->info.kind == OS_FOLDER && reader == DEPFILE_FOR_MAKE) {
+            add_folder(&depfile, input->path);
+        } else if (input->info.kind == OS_FILE || input->info.kind == OS_FOLDER) {
             add_input(&depfile, input->path);
         } else if (input->info.kind == OS_MISSING && *input->path != '\0') {
             add_absent(&depfile, input);

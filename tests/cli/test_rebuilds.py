@@ -62,6 +62,14 @@ class AbsentSheets(ToolTest):
             self.write("build.ninja", f"rule level\n command = {command}\n depfile = l.d\n{deps}build l.lvl: level\n")
             self.check("art/s.png", ["ninja"], ninja_is_stale)
 
+    def test_a_phony_target_may_have_the_folders_name(self):
+        for command, arrival in ("levelc art/l.json", "art/s.png"), ("kilnpak --depfile-for make art", "art/t.png"):
+            self.write("art/l.json", level("s.png"))
+            self.write("Makefile", f".PHONY: art\nart: out\nout:\n\t'{BIN}'/{command} -t pc -MF out.d -o $@\n-include out.d\n")
+            self.check(arrival, ["make"], lambda: make_is_stale("out"))
+            self.assertNotIn(b"Circular", subprocess.check_output(["make"], stderr=subprocess.STDOUT))
+            os.remove("out")
+
     def test_a_pack_in_its_own_folder_settles(self):
         self.write("data/a", bytes(1 << 22))
         self.write("Makefile", f"data/x.pak:\n\t'{BIN}/kilnpak' -t pc -MF $@.d -o $@ data\n-include data/x.pak.d\n")
