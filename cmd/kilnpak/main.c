@@ -1,5 +1,4 @@
 #include "base/output.h"
-#include "base/path.h"
 #include "common/tool.h"
 #include "pack/pack.h"
 
@@ -18,13 +17,6 @@ static const option_t options[] = {
      OPTION_TEXT, FIELD(symbol)},
 };
 
-/* After the one file or folder that it holds. */
-static const char *name_for(arena_t *arena, const char *operand) {
-    const char *tidy = path_tidy(arena, operand);
-    const bool is_dots = text_equal(tidy, ".") || text_equal(path_name(tidy), "..");
-    return path_stem(arena, is_dots ? os_real_path(arena, tidy) : tidy);
-}
-
 static void run(job_t *job, const tool_call_t *call) {
     if (!tool_needs_target(job, call) || !tool_needs_output(job, call) ||
         !tool_needs_operand(job, call, "the files or folders to pack")) {
@@ -36,7 +28,7 @@ static void run(job_t *job, const tool_call_t *call) {
         return;
     }
     const output_place_t output = output_place(
-        &job->arena, call->output, name_for(&job->arena, call->operands.items[0]), ".pak");
+        &job->arena, call->output, output_name_after(&job->arena, call->operands.items[0]), ".pak");
     pack_options_t settings = *(const pack_options_t *)call->settings;
     settings.target = call->target;
     settings.depfile = call->depfile;

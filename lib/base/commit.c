@@ -75,15 +75,19 @@ static bool may_replace(job_t *job, const plan_t *plan, const job_output_t *outp
     }
     const bool has_main = plan->main_path != NULL && os_file_info(plan->main_path).kind == OS_FILE;
     const arena_mark_t mark = arena_mark(&job->arena);
-    bytes_t old;
+    bytes_t old = {0};
     const bool is_ours =
         os_read_file(&job->arena, output->path, KILN_FILE_MOST_BYTES, &old) == OS_OK &&
         own_file_recognised(&job->arena, output, old, has_main);
+    const bool is_another_packs = !is_ours && old.data != NULL && own_file_is_pack_code(old);
     arena_release(&job->arena, mark);
     return is_ours ||
-           job_error(job, IN_FILE(output->path),
-                     "Kiln did not write this file, and would replace it with one of its "
-                     "own; move it away, or give the output another name or folder");
+           job_error(
+               job, IN_FILE(output->path),
+               "%s; move it away, or give the output another name or folder",
+               is_another_packs
+                   ? "this file belongs to another pack, and would be replaced"
+                   : "Kiln did not write this file, and would replace it with one of its own");
 }
 
 static void plan_folders(arena_t *arena, plan_t *plan, const char *place) {

@@ -18,6 +18,12 @@ const char *output_file_name(arena_t *arena, const char *name, const char *exten
     return buffer_text(&safe);
 }
 
+const char *output_name_after(arena_t *arena, const char *input) {
+    const char *tidy = path_tidy(arena, input);
+    const bool is_dots = text_equal(tidy, ".") || text_equal(path_name(tidy), "..");
+    return path_stem(arena, is_dots ? os_real_path(arena, tidy) : tidy);
+}
+
 output_place_t output_place(arena_t *arena, const char *given, const char *name,
                             const char *extension) {
     if (!output_is_folder(given)) {

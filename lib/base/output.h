@@ -10,6 +10,9 @@ bool output_is_folder(const char *given);
 /* `name` and `extension`, which includes its dot, as a file's name that cannot leave its folder. */
 const char *output_file_name(arena_t *arena, const char *name, const char *extension);
 
+/* What to call an output that is made of this file or folder, which may be given as ".". */
+const char *output_name_after(arena_t *arena, const char *input);
+
 typedef struct output_place {
     const char *path;
     uint32_t flags; /* for job_output() */

@@ -17,6 +17,11 @@ static const char *text_of(bytes_t file) {
     return (const char *)file.data;
 }
 
+bool own_file_is_pack_code(bytes_t file) {
+    return text_starts_with(text_of(file), OWN_FILE_KILNPAK) ||
+           text_starts_with(text_of(file), OWN_FILE_BUILD);
+}
+
 static bool share_lines(const pair_t *pair, uint32_t count) {
     const char *end = text_of(pair->fresh);
     for (; count > 0 && *end != '\0'; count--) {
@@ -49,7 +54,11 @@ static bool is_id_header(arena_t *arena, const pair_t *pair) {
     return is_related;
 }
 
+/* kilnpak's header and that of `kiln build` take each other's place along with their pack. */
 static bool is_header(arena_t *arena, const pair_t *pair) {
+    if (pair->has_main && own_file_is_pack_code(pair->old) && own_file_is_pack_code(pair->fresh)) {
+        return true;
+    }
     return text_starts_with(text_of(pair->fresh), "/*") ? share_lines(pair, 1)
                                                         : is_id_header(arena, pair);
 }

@@ -3,18 +3,14 @@
 #include <string.h>
 
 #include "base/c_name.h"
+#include "base/own_file.h"
 #include "base/path.h"
 #include "kiln_core.h"
 
-#define GENERATED_NOTE "/* Written by kilnpak. Do not edit. */\n"
 #define BYTES_A_LINE 24
 
 bool embed_is_source(const char *output) {
     return path_has_extension(output, ".c") || path_has_extension(output, ".s");
-}
-
-bool embed_is_earlier_output(bytes_t file) {
-    return text_starts_with((const char *)file.data, GENERATED_NOTE);
 }
 
 bool embed_is_other_code(const char *output) {
@@ -102,13 +98,13 @@ static void add_assembly(buffer_t *out, const char *symbol, bytes_t pack) {
 
 void embed_output(job_t *job, const char *output, const char *symbol, bytes_t pack) {
     buffer_t source = {.arena = &job->arena};
-    buffer_add_text(&source, GENERATED_NOTE);
+    buffer_add_text(&source, OWN_FILE_KILNPAK);
     (path_has_extension(output, ".c") ? add_c : add_assembly)(&source, symbol, pack);
     job_output(job, output, buffer_bytes(&source), 0);
 
     buffer_t header = {.arena = &job->arena};
-    buffer_format(&header, GENERATED_NOTE "#ifndef KILNPAK_%s_H\n#define KILNPAK_%s_H\n\n", symbol,
-                  symbol);
+    buffer_format(&header, OWN_FILE_KILNPAK "#ifndef KILNPAK_%s_H\n#define KILNPAK_%s_H\n\n",
+                  symbol, symbol);
     add_declaration(&header, symbol, pack.size);
     buffer_add_text(&header, "#endif\n");
     job_output(job, path_with_extension(&job->arena, output, ".h"), buffer_bytes(&header),

@@ -17,7 +17,4 @@ const char *embed_symbol(job_t *job, const char *given, const char *output);
 /* Queues the source, and the header beside it. */
 void embed_output(job_t *job, const char *output, const char *symbol, bytes_t pack);
 
-/* Whether a file, which has a NUL after it, is such a source or header. */
-bool embed_is_earlier_output(bytes_t file);
-
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/kiln_file.h"
+#include "base/own_file.h"
 #include "base/path.h"
 #include "pack/embed.h"
 
@@ -77,15 +78,11 @@ typedef struct own_outputs {
     os_file_info_t pack, header, depfile;
 } own_outputs_t;
 
-static bool is_same_file(os_file_info_t a, os_file_info_t b) {
-    return a.kind == OS_FILE && b.kind == OS_FILE && a.device == b.device && a.inode == b.inode;
-}
-
 /* It must look like one too: an asset that -o names by mistake stays an input, and so is kept. */
 static bool is_earlier_output(arena_t *arena, const own_outputs_t *own, const char *path) {
     const os_file_info_t info = os_file_info(path);
-    const bool is_depfile = is_same_file(info, own->depfile);
-    if (!is_depfile && !is_same_file(info, own->pack) && !is_same_file(info, own->header)) {
+    const bool is_depfile = os_same_file(info, own->depfile);
+    if (!is_depfile && !os_same_file(info, own->pack) && !os_same_file(info, own->header)) {
         return false;
     }
     const arena_mark_t mark = arena_mark(arena);
@@ -97,7 +94,7 @@ static bool is_earlier_output(arena_t *arena, const own_outputs_t *own, const ch
         is_earlier =
             line_end != NULL && line_end - text > 3 && text_starts_with(line_end - 3, ": \\");
     } else if (is_earlier) {
-        is_earlier = embed_is_earlier_output(file) ||
+        is_earlier = own_file_is_pack_code(file) ||
                      (kiln_file_has_magic(file) && file.size >= sizeof(kiln_header) &&
                       file.data[offsetof(kiln_header, kind)] == KILN_KIND_PACK);
     }

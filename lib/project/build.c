@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/output.h"
 #include "base/path.h"
 #include "kiln_format_catalogue.h"
 #include "kiln_format_pack.h"
@@ -56,9 +57,10 @@ bool project_make_pack(project_t *project) {
                       &gatherer.files, project->output, &project->pack);
 }
 
-static bool output_all(const project_t *project) {
+static bool output_all(const project_t *project, uint32_t flags) {
     job_t *job = project->job;
     const bytes_t pack = project->pack;
+    const size_t first = job->outputs.count;
     const char *declaration = "";
     if (embed_is_source(project->output)) {
         embed_output(job, project->output, embed_symbol(job, NULL, project->output), pack);
@@ -67,11 +69,16 @@ static bool output_all(const project_t *project) {
         job_output(job, project->output, pack, 0);
     }
     project_output_header(project, declaration);
+    for (size_t i = first; i < job->outputs.count; i++) {
+        job->outputs.items[i].flags |= flags;
+    }
     return job_ok(job);
 }
 
 static bool check_output(job_t *job, const char *output) {
-    if (path_names_folder(output) || text_equal(output, "-") || embed_is_other_code(output)) {
+    if (text_equal(output, "-") || embed_is_other_code(output) ||
+        os_file_info(output).kind == OS_STREAM ||
+        os_descriptor_named(&job->arena, output) != OS_NO_DESCRIPTOR) {
         return job_usage_error(
             job,
             "a pack cannot be written as '%s'; name a file that ends in .pak, or "
@@ -79,6 +86,20 @@ static bool check_output(job_t *job, const char *output) {
             output);
     }
     return true;
+}
+
+/* A kiln.json gives its folder's name. */
+static bool place_output(job_t *job, const text_list_t *operands, const char *given,
+                         output_place_t *place) {
+    if (output_is_folder(given) && operands->count > 1) {
+        return job_usage_error(job,
+                               "a pack of %zu files or folders needs a name; give -o %sNAME.pak",
+                               operands->count, given);
+    }
+    const char *input = operands->count != 0 ? operands->items[0] : ".";
+    input = text_equal(path_name(input), SETTINGS_NAME) ? path_folder(&job->arena, input) : input;
+    *place = output_place(&job->arena, given, output_name_after(&job->arena, input), ".pak");
+    return check_output(job, place->path);
 }
 
 static bool has_anything(const project_t *project, const text_list_t *operands) {
@@ -90,12 +111,17 @@ static bool has_anything(const project_t *project, const text_list_t *operands) 
 }
 
 bool project_build(job_t *job, const project_options_t *options, const text_list_t *operands,
-                   const char *output) {
+                   const char *given) {
+    output_place_t place = {0};
+    if (!place_output(job, operands, given, &place)) {
+        return false;
+    }
+    const char *output = place.path;
     project_t project = {.job = job,
                          .options = *options,
                          .output = output,
                          .header = path_with_extension(&job->arena, output, ".h")};
-    if (!check_output(job, output) || !project_find_sources(&project, operands)) {
+    if (!project_find_sources(&project, operands)) {
         return false;
     }
     project.options.scale = project.options.scale != 0 ? project.options.scale : 1;
@@ -109,5 +135,5 @@ bool project_build(job_t *job, const project_options_t *options, const text_list
         return false;
     }
     rules_report_unused(job, &project.rules);
-    return job_ok(job) && output_all(&project);
+    return job_ok(job) && output_all(&project, place.flags);
 }

@@ -36,9 +36,10 @@ typedef struct project_options {
     void (*run_tool)(job_t *job, project_tool_t tool, const text_list_t *arguments);
 } project_options_t;
 
-/* `operands` are a kiln.json, files and folders; with none, ./kiln.json. */
+/* `operands` are a kiln.json, files and folders; with none, ./kiln.json. `given` is what -o
+ * says. */
 bool project_build(job_t *job, const project_options_t *options, const text_list_t *operands,
-                   const char *output);
+                   const char *given);
 
 /* Reads "1/2" or "0.5" into a double. Returns NULL or what it expected instead. */
 const char *project_parse_scale(arena_t *arena, const char *text, void *scale);

@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include "base/c_name.h"
+#include "base/own_file.h"
 #include "base/path.h"
 #include "project/names.h"
 #include "project/project.h"
@@ -103,7 +104,7 @@ void project_output_header(const project_t *project, const char *declaration) {
     const char *prefix = prefix_of(project);
     buffer_t text = {.arena = &job->arena};
     buffer_format(
-        &text, HEADER_OPENING "#ifndef KILN_BUILD_%s_H\n#define KILN_BUILD_%s_H\n%s%s%s\n#endif\n",
+        &text, OWN_FILE_BUILD "#ifndef KILN_BUILD_%s_H\n#define KILN_BUILD_%s_H\n%s%s%s\n#endif\n",
         prefix, prefix, project->ids, declaration, schema != NULL ? project_take_header(job) : "");
     job_output(job, project->header, buffer_bytes(&text),
                OUTPUT_COMPANION | OUTPUT_UNNAMED | OUTPUT_KEEP_IF_SAME);

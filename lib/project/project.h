@@ -8,7 +8,7 @@
 #include "project/rules.h"
 
 #define COMMON_SET "common"
-#define HEADER_OPENING "/* Written by kiln build. Do not edit. */\n"
+#define SETTINGS_NAME "kiln.json"
 
 /* A file of the project. */
 typedef struct source {

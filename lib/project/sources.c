@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/kiln_file.h"
+#include "base/own_file.h"
 #include "base/path.h"
 #include "kiln_format_catalogue.h"
 #include "kiln_pack.h"
@@ -12,8 +13,6 @@
 #include "project/names.h"
 #include "project/project.h"
 #include "project/rule_keys.h"
-
-#define SETTINGS_NAME "kiln.json"
 
 /* Far past any real tree, and where a link that leads to its own folder ends. */
 #define DEEPEST_FOLDER 32
@@ -90,8 +89,7 @@ static bool is_earlier_output(const project_t *project, const char *path) {
     const arena_mark_t mark = arena_mark(arena);
     bytes_t file;
     const bool is_it = may_be && os_read_file(arena, path, KILN_FILE_MOST_BYTES, &file) == OS_OK &&
-                       (text_starts_with((const char *)file.data, HEADER_OPENING) ||
-                        embed_is_earlier_output(file) || is_built_pack(arena, file) ||
+                       (own_file_is_pack_code(file) || is_built_pack(arena, file) ||
                         is_depfile_of_a_pack(arena, (const char *)file.data));
     arena_release(arena, mark);
     return is_it;
@@ -246,6 +244,10 @@ static bool sort_operands(project_t *project, const text_list_t *operands, text_
     const char *settings = NULL;
     for (size_t i = 0; i < operands->count; i++) {
         const char *path = path_tidy(&job->arena, operands->items[i]);
+        if (text_equal(path, "-")) {
+            return job_usage_error(job, "standard input has no name or folder, which a project's "
+                                        "files need; name the file");
+        }
         if (path_has_extension(path, ".tiled-project") && os_file_info(path).kind == OS_FILE) {
             path = path_folder(&job->arena, path);
         }

@@ -23,9 +23,11 @@ class Folders(ToolTest):
             (("texconv", "-t", "pc", SOURCES / "colour.png"), "colour.tex"),
             (TERRAIN, "height.terrain"),
             (("kilnpak", "-t", "pc", "data/"), "data.pak"),
+            (("kiln", "build", "-t", "pc", "data/"), "data.h"),
+            (("kiln", "build", "-t", "pc", self.write("game/kiln.json", {"inputs": "../data"})), "game.pak"),
         ):
             with self.subTest(command[0]):
-                os.mkdir(command[0])
+                os.makedirs(command[0], exist_ok=True)
                 self.run_tool(*command, "-o", command[0])
                 self.run_tool(*command, "-o", "new/deep/")
                 self.assertEqual(self.read(f"{command[0]}/{made}"), self.read(f"new/deep/{made}"))
@@ -81,6 +83,22 @@ class Companions(ToolTest):
         self.write("assets.h", "/* Written by kilnpak. Do not edit. */\n#ifndef KILNPAK_assets_pak_H\n")
         self.ok("kilnpak", "-t", "pc", "-o", "assets.s", "a.png")
 
+    def test_a_pack_may_change_its_tool(self):
+        for tool in ("kilnpak",), ("kiln", "build"), ("kilnpak",):
+            self.ok(*tool, "-t", "pc", "-o", "assets.S", "a.png")
+            self.assertIn(" ".join(tool).encode(), self.read("assets.h"))
+        result = self.run_tool("kiln", "build", "-t", "pc", "-o", "assets.pak", "a.png", status=1)
+        self.assertIn("assets.h: error: this file belongs to another pack", result.stderr)
+
+    def test_a_level_shown_into_a_folder(self):
+        self.write("l.json", {**LEVEL, "layer": [{**LEVEL["layer"][0], "tilesetName": "a.png"}]})
+        command = ("kiln", "build", "-t", "pc", "-o", "game.pak", "l.json")
+        self.check(command, "game.h", ["/* Mine. */\n"])
+        self.check(("kiln", "show", "game.pak", "--png", "art/"), "art/l.png", [self.read("a.png")])
+        self.check(("kiln", "show", "game.pak", "--report", "art/"), "art/l.report.json", ["{}"])
+        self.run_tool(*command)
+        self.run_tool("kiln", "show", "game.pak", "--size", "4x4", "--png", "art/", "--report", "art/")
+
     def test_the_header_of_a_tpl(self):
         command = ("texconv", "--as", "gxtexconv", "-i", "a.png", "-o", "art.tpl")
         self.check(command, "art.h", ["#define SPEED 3\n#define LIVES 2\n", "#pragma once\n#define art 0\n"])
@@ -114,6 +132,12 @@ class Streams(ToolTest):
     def test_standard_input_is_an_input(self):
         with open(self.write("l.json", LEVEL)) as level:
             self.fails("levelc", "-t", "pc", "-o", "l.json", "-", says="also the input '<stdin>'", stdin=level)
+
+    def test_a_project_takes_no_stream(self):
+        self.fails("kiln", "build", "-t", "pc", "-o", "x.pak", "-", says="standard input has no name", status=2, input=b"a")
+        if os.path.exists("/dev/fd"):
+            os.symlink("/dev/stdout", "link")
+            self.fails("kiln", "build", "-t", "pc", "-o", "link", self.write("a", "a"), says="cannot be written as", status=2)
 
     def test_appending_to_an_input(self):
         with open(self.write("a", "a"), "ab") as output:

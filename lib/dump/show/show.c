@@ -65,7 +65,7 @@ static bool draw_whole(stage_t *stage, const show_options_t *options, image_t *i
 
 static void output(const stage_t *stage, const char *given, const char *extension, bytes_t bytes) {
     const output_place_t place = output_place(&stage->job->arena, given, stage->name, extension);
-    job_output(stage->job, place.path, bytes, place.flags);
+    job_output(stage->job, place.path, bytes, place.flags | OUTPUT_COMPANION);
 }
 
 bool show_level(job_t *job, const char *path, const show_options_t *options) {

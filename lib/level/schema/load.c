@@ -1,6 +1,7 @@
 /* From the paths that --entities names to a schema. */
 #include <string.h>
 
+#include "base/own_file.h"
 #include "base/path.h"
 #include "level/schema/build.h"
 #include "syntax/decode.h"
@@ -30,9 +31,6 @@ static bool has_c_extension(const char *path) {
     return false;
 }
 
-/* Of what kilnpak and `kiln build` write, source and header alike. */
-#define PACKS_OPENING "/* Written by kiln"
-
 /* Looks without job_read(), which would make the header depend on itself. */
 bool schema_is_our_header(arena_t *arena, const char *path) {
     if (os_file_info(path).kind != OS_FILE) {
@@ -42,7 +40,7 @@ bool schema_is_our_header(arena_t *arena, const char *path) {
     bytes_t contents = {0};
     const bool is_ours = os_read_file(arena, path, SCHEMA_MOST_SOURCE_BYTES, &contents) == OS_OK &&
                          (text_starts_with((const char *)contents.data, SCHEMA_HEADER_OPENING) ||
-                          text_starts_with((const char *)contents.data, PACKS_OPENING));
+                          own_file_is_pack_code(contents));
     arena_release(arena, mark);
     return is_ours;
 }
