@@ -89,9 +89,7 @@ static bool follow(finder_t *finder, const char *from, c_directive_t *directive)
     } else if (map_find(&finder->shared_tails, name, &index) ||
                !map_find(&finder->tails, name, &index)) {
         index = NOT_FOUND;
-        if (token->kind == C_STRING) {
-            job_depend_on_absent(finder->job, beside, ABSENT_POSSIBLE);
-        }
+        /* It is not awaited: a header that the build itself writes would start a second one. */
         if (!text_starts_with(name, "kiln") && !(c_is(token, "<") && is_systems(arena, name))) {
             directive->unread = *name != '\0' ? name : token->text;
         }
