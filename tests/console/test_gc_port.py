@@ -1,10 +1,10 @@
 """The libogc port on a GameCube and a Wii with no SDK, in Dolphin, through a stand-in for libogc."""
 import unittest
 
-from flat_frames import needs_examples
+from flat_frames import Starter, needs_examples
 from gx_textures import OnGX
 from harness import main
-from ogc_programs import CallsOnPort, EdgesOnPort, GameCubeWithStandIn, OwnMapsOnPort, StagesOnPort, TiledExamplesOnPort, WiiWithStandIn
+from ogc_programs import CallsOnPort, FlatOnPort, EdgesOnPort, GameCubeWithStandIn, OwnMapsOnPort, StagesOnPort, TiledExamplesOnPort, WiiWithStandIn
 
 
 class TexturesOnGameCube(OnGX, unittest.TestCase):
@@ -25,6 +25,10 @@ class EdgesOnGameCube(EdgesOnPort, unittest.TestCase):
 
 @needs_examples
 class TiledExamplesOnGameCube(TiledExamplesOnPort, unittest.TestCase):
+    console = GameCubeWithStandIn()
+
+
+class StarterOnGameCube(FlatOnPort, Starter, unittest.TestCase):
     console = GameCubeWithStandIn()
 
 
@@ -50,6 +54,10 @@ class EdgesOnWii(EdgesOnPort, unittest.TestCase):
 
 @needs_examples
 class TiledExamplesOnWii(TiledExamplesOnPort, unittest.TestCase):
+    console = WiiWithStandIn()
+
+
+class StarterOnWii(FlatOnPort, Starter, unittest.TestCase):
     console = WiiWithStandIn()
 
 

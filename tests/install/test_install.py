@@ -6,6 +6,7 @@ import subprocess
 import unittest
 
 from harness import BIN, BUILD, ROOT, SANITIZED, ToolTest, main
+from starter import differences, picture
 
 TOOLS = ("levelc", "texconv", "terrainc", "kilnpak", "kilndump")
 
@@ -103,6 +104,17 @@ class Projects(ToolTest):
         self.command("cmake", "--build", "built")
         self.assertEqual(self.dump("built/level.lvl")["entities"][1]["settings"]["weight"], 3)
         self.assertEqual(os.stat("built/tiles.tex").st_mtime_ns, texture_time)
+
+    @unittest.skipUnless(shutil.which("sdl2-config"), "SDL2 is not installed")
+    def test_a_new_game_from_the_package_and_then_from_the_archive(self):
+        generators = ("DEB", "TGZ") if shutil.which("dpkg-shlibdeps") else ("TGZ",)
+        for generator in generators:
+            path = f"{self.install_from_package(generator)}/bin:{os.environ['PATH']}"
+            self.command("sh", "-c", "[ -d fox ] || kiln new fox", PATH=path)
+            self.command("make", "-C", "fox", PATH=path)
+            self.command("sh", "-c", "echo 100 start.bmp | fox/build/pc/game --script")
+            self.assertEqual(differences(picture("start.bmp"), picture(ROOT / "docs/tutorial/start.png")), 0)
+            self.command("rm", "-r", "root", "out", "start.bmp", "fox/build/pc/game", "fox/build/pc/game.pak")
 
     def test_stray_words_in_cmake_are_refused(self):
         rules = f"include({ROOT}/cmd/install/kiln-assets.cmake)\n"

@@ -58,7 +58,12 @@ class ExistingProject(StarterTest):
         self.assertIn("KILN_ENTITY_CHEST", self.header_with({}))
 
     def test_from_weltmeister(self):
-        shutil.copytree(ROOT / "docs/example/assets", "old-project")
+        shutil.copytree(ROOT / "docs/example/assets", "old-project/assets")
+        level = json.loads(self.read("old-project/assets/level.json"))
+        level["maps"] = [layer for layer in level["maps"] if layer["name"] in ("floor", "walls")]
+        for layer in level["maps"]:  # the corner that the page looks at is empty
+            layer["data"] = [row[7:] + row[:7] for row in layer["data"]]
+        self.write("old-project/assets/level.json", level)
         shutil.copytree(ROOT / "docs/example/src/entities", "biolab/src")
         self.bring_over("level")
         self.assertIn("KILN_ENTITY_PLAYER", self.header_with({"entities": "../../biolab/src"}))
