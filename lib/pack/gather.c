@@ -173,7 +173,7 @@ static bool sort_and_check_names(job_t *job, pack_file_list_t *files) {
     return job_ok(job);
 }
 
-static bool check_total_size(job_t *job, const pack_file_list_t *files) {
+bool pack_check_total_size(job_t *job, const pack_file_list_t *files) {
     uint64_t total = 0;
     for (size_t i = 0; i < files->count; i++) {
         total += os_file_info(files->items[i].path).size;
@@ -204,7 +204,7 @@ bool pack_gather(job_t *job, const text_list_t *paths, const pack_options_t *opt
             add_path(job, &own, path, name, 0, files);
         }
     }
-    if (!sort_and_check_names(job, files) || !check_total_size(job, files)) {
+    if (!sort_and_check_names(job, files) || !pack_check_total_size(job, files)) {
         return false;
     }
     for (size_t i = 0; i < files->count; i++) {

@@ -13,6 +13,9 @@
 bool pack_gather(job_t *job, const text_list_t *paths, const pack_options_t *options,
                  const char *output, pack_file_list_t *files);
 
+/* Refuses files that pass a pack's limit, by their paths alone and so before any is read. */
+bool pack_check_total_size(job_t *job, const pack_file_list_t *files);
+
 /* Whether a name is one that the format allows, and so cannot lead out of a folder. */
 bool pack_name_is_valid(const char *name);
 

@@ -1,1 +1,1 @@
-kiln_add_library(project kiln_level kiln_texture kiln_pack)
+kiln_add_library(project kiln_level kiln_texture kiln_terrain kiln_pack)

@@ -13,6 +13,7 @@
 #include "project/names.h"
 #include "project/project.h"
 #include "project/rule_keys.h"
+#include "terrain/terrain.h"
 
 /* Far past any real tree, and where a link that leads to its own folder ends. */
 #define DEEPEST_FOLDER 32
@@ -192,9 +193,14 @@ static file_use_t use_asked_for(const file_settings_t *settings) {
     return is_sprite ? USE_SPRITE : USE_AUTOMATIC;
 }
 
+static bool is_picture_source(const source_t *source) {
+    return picture_has_extension(source->path) ||
+           (terrain_is_named_raw(source->path) && use_asked_for(&source->settings) == USE_TERRAIN);
+}
+
 static void tell_use(project_t *project, source_t *source) {
     job_t *job = project->job;
-    const bool is_picture = picture_has_extension(source->path);
+    const bool is_picture = is_picture_source(source);
     source->use = is_picture ? use_asked_for(&source->settings) : source->settings.use;
     if (source->use != USE_FILE && (is_picture || source->use != USE_AUTOMATIC)) {
         source->is_world = path_has_extension(source->path, ".world");
@@ -218,6 +224,18 @@ static void tell_use(project_t *project, source_t *source) {
     if (kind == LEVEL_FILE_PART) {
         leave_out(project, source->path, source->name, "only the editor and its levels read it");
     }
+}
+
+/* Pictures aside, which may shrink. */
+static bool check_total_size(project_t *project) {
+    pack_file_list_t files = {0};
+    for (size_t i = 0; i < project->sources.count; i++) {
+        const source_t *source = &project->sources.items[i];
+        if (source->settings.use == USE_FILE || !is_picture_source(source)) {
+            LIST_PUSH(&project->job->arena, &files)->path = source->path;
+        }
+    }
+    return pack_check_total_size(project->job, &files);
 }
 
 static const char *folder_of(arena_t *arena, const char *path) {
@@ -334,6 +352,9 @@ bool project_find_sources(project_t *project, const text_list_t *operands) {
         walk(project, paths.items[i], name_of_operand(project, paths.items[i]), 0);
     }
     sort_and_index(project);
+    if (!check_total_size(project)) {
+        return false;
+    }
     for (size_t i = 0; i < project->sources.count; i++) {
         tell_use(project, &project->sources.items[i]);
     }

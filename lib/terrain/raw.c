@@ -24,17 +24,18 @@ static bool is_picture(bytes_t file) {
     return is_sound;
 }
 
-static bool is_named_raw(const char *path) {
+bool terrain_is_named_raw(const char *path) {
     return path_has_extension(path, ".r16") || path_has_extension(path, ".raw");
 }
 
 bool terrain_is_raw(const terrain_options_t *options, bytes_t file) {
     return options->raw_size.width != 0 ||
-           (is_named_raw(options->height_path) && !is_picture(file));
+           (terrain_is_named_raw(options->height_path) && !is_picture(file));
 }
 
 size_t terrain_most_height_bytes(const terrain_options_t *options) {
-    const bool may_be_raw = options->raw_size.width != 0 || is_named_raw(options->height_path);
+    const bool may_be_raw =
+        options->raw_size.width != 0 || terrain_is_named_raw(options->height_path);
     return may_be_raw ? (size_t)2 * PICTURE_MOST_PIXELS : PICTURE_MOST_BYTES;
 }
 

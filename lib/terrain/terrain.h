@@ -40,6 +40,9 @@ typedef struct terrain_options {
     raw_order_t raw_order;
 } terrain_options_t;
 
+/* Whether a file's name ends as a raw height map's does. */
+bool terrain_is_named_raw(const char *path);
+
 /* Gives the finished file, in the target's byte order and the job's arena. */
 bool terrain_compile(job_t *job, const terrain_options_t *options, target_t target, bytes_t *file);
 
