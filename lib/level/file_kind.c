@@ -37,7 +37,9 @@ enum {
     INNER_TILE_SIZE = 1 << 13,
     INNER_FILE_NAME = 1 << 14,
     INNER_REGEXP = 1 << 15,
-    INNER_X = 1 << 16
+    INNER_X = 1 << 16,
+    KEY_EARLY = 1 << 17, /* an editor writes it before any that is a sure sign */
+    NEVER_CLOSED = 1 << 18
 };
 
 static const struct {
@@ -57,6 +59,9 @@ static const struct {
     {"\"layer\"", 1, KEY_MAPS},
     {"\"maps\"", 1, KEY_MAPS},
     {"\"patterns\"", 1, KEY_PATTERNS},
+    {"\"__header__\"", 1, KEY_EARLY},
+    {"\"compressionlevel\"", 1, KEY_EARLY},
+    {"\"entities\"", 1, KEY_EARLY},
     {"\"tilesize\"", 3, INNER_TILE_SIZE},
     {"\"fileName\"", 3, INNER_FILE_NAME},
     {"\"regexp\"", 3, INNER_REGEXP},
@@ -79,6 +84,10 @@ static const struct {
     {KEY_MAPS | INNER_TILE_SIZE, LEVEL_FILE_LEVEL},
     {KEY_MAPS | INNER_FILE_NAME | INNER_X, LEVEL_FILE_WORLD},
     {KEY_PATTERNS | INNER_REGEXP, LEVEL_FILE_WORLD},
+    /* A level that is cut short may have lost the keys above. */
+    {NEVER_CLOSED | KEY_LAYERS, LEVEL_FILE_LEVEL},
+    {NEVER_CLOSED | KEY_MAPS, LEVEL_FILE_LEVEL},
+    {NEVER_CLOSED | KEY_EARLY, LEVEL_FILE_LEVEL},
 };
 
 static const char *past(const char *at, const char *end_mark) {
@@ -126,6 +135,7 @@ static level_file_kind_t kind_of_json(const char *at) {
         }
         at += strcspn(at, "\"/{}[]");
     } while (*at != '\0' && depth != 0);
+    found |= depth != 0 ? NEVER_CLOSED : 0;
     for (size_t i = 0; i < COUNT_OF(signs); i++) {
         if ((found & signs[i].keys) == signs[i].keys) {
             return signs[i].kind;
@@ -164,6 +174,9 @@ static level_file_kind_t kind_of_content(job_t *job, const char *path, bytes_t f
         return LEVEL_FILE_OTHER;
     }
     const char *start = level_past_comments((const char *)source.text.data);
+    if (*start == '\0' && path_has_extension(path, ".world")) {
+        return LEVEL_FILE_WORLD;
+    }
     if (*start == '{') {
         return kind_of_json(start);
     }

@@ -94,6 +94,11 @@ class Files(SmallProject):
         os.remove("art/sheet.png")
         self.refuses(says="the level 'cave' shows the picture 'sheet.png', which cannot be found")
 
+    def test_a_level_that_is_cut_short_is_not_packed_as_a_file(self):
+        whole = json.dumps(tiled_map([[[1] * 200]]), sort_keys=True)
+        Path("art/half.json").write_text(whole[:len(whole) // 2])
+        self.refuses("art", says="half.json:1:")
+
     def test_usage(self):
         self.fails("kiln", "build", "-t", "n64", "-o", "game.pak", says="no input", status=2)
         self.fails("kiln", "build", "-t", "n64", "-o", "game.h", "art", says="cannot be written as", status=2)
