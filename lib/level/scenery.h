@@ -14,6 +14,7 @@ typedef struct look {
     /* With no pieces yet, and without KILN_PICTURE_OPAQUE. Where its size is not the cutting's, the
      * cutting is to be resized. */
     kiln_picture picture;
+    bool interlocks; /* with the tiles round it, along slanted edges that must stay closed */
 } look_t;
 
 /* The sprite that an entity's type names. */

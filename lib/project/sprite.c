@@ -104,11 +104,11 @@ static bool add_cel(maker_t *maker, const painting_t *painting, uint32_t frame, 
                        add_slices(maker, painting, frame, &cutting, pivot)};
     *LIST_PUSH(&job->arena, &maker->cels) = cel;
     *LIST_PUSH(&job->arena, &scenery->looks) =
-        (look_t){cutting,
-                 {.width = (uint16_t)(width != 0 ? width : 1),
-                  .height = (uint16_t)(height != 0 ? height : 1),
-                  .x = (int16_t)x,
-                  .y = (int16_t)y}};
+        (look_t){.cutting = cutting,
+                 .picture = {.width = (uint16_t)(width != 0 ? width : 1),
+                             .height = (uint16_t)(height != 0 ? height : 1),
+                             .x = (int16_t)x,
+                             .y = (int16_t)y}};
     return true;
 }
 

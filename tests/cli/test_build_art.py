@@ -204,6 +204,37 @@ class Scale(ProjectTest):
         self.refuses("--scale", "1/3", "art", says="are 32x32, and would be 10.6667x10.6667")
         self.refuses("--scale", "1/0", "art", says="such as 1/2", status=2)
 
+    def scaled_field(self, tile, scale, **grid):
+        height, width = tile.shape[:2]
+        save("art/sheet.png", tile)
+        level = tiled_map([np.ones((12, 12), int)], tilewidth=width, tileheight=height, **grid)
+        level["tilesets"][0].update(tilewidth=width, tileheight=height)
+        self.write("art/a.tmj", level)
+        self.build("--scale", scale, "art", target="pc")
+        self.run_tool("kiln", "show", "game.pak", "--png", "shown.png")
+        alphas = np.array(Image.open("shown.png").convert("RGBA"))[..., 3]
+        rows, columns = alphas.shape
+        return alphas[rows * 3 // 8:rows * 5 // 8, columns * 3 // 8:columns * 5 // 8]
+
+    def test_slanted_ground_gets_no_seams(self):
+        y, x = np.mgrid[:140, :120] + 0.5
+        hexagon = abs(y - 70) <= 70 - abs(x - 60) * 35 / 60
+        diamond = (abs(x - 50) / 50 + abs(y - 30) / 30 <= 1)[:60, :100]
+        grids = ((diamond, {"orientation": "isometric"}),
+                 (hexagon, {"orientation": "hexagonal", "hexsidelength": 70, "staggeraxis": "y", "staggerindex": "odd"}))
+        for shape, grid in grids:
+            for colours, shadow in ((3, 0), (90, 0), (90, 80)):
+                tile = speckled(*shape.shape[::-1], colours, 1) * shape[..., None]
+                tile[0, 0, 3] = shadow
+                with self.subTest(grid=grid["orientation"], colours=colours, shadow=shadow):
+                    self.assertEqual(self.scaled_field(tile, "1/4", **grid).min(), 255)
+
+    def test_what_stands_on_slanted_ground_keeps_its_soft_edge(self):
+        post = np.zeros((60, 100, 4), np.uint8)
+        post[:20, 48:54] = speckled(6, 20, 90, 1)
+        post[0, 0, 3] = 80
+        self.assertIn(128, self.scaled_field(post, "1/4", orientation="isometric"))
+
 
 class Budgets(ProjectTest):
     def setUp(self):

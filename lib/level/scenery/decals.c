@@ -42,7 +42,8 @@ static bool look_of_size(void *context, const tile_art_t *own, const tile_art_t 
                          look_t *look) {
     (void)own;
     const decal_size_t *size = context;
-    *look = (look_t){shown->cutting, {.width = size->width, .height = size->height}};
+    *look = (look_t){.cutting = shown->cutting,
+                     .picture = {.width = size->width, .height = size->height}};
     return true;
 }
 

@@ -88,6 +88,21 @@ static uint16_t flags_of(const tile_map_t *map, const look_t *look) {
     return is_inside ? KILN_PICTURE_APART : 0;
 }
 
+/* Ground is opaque from one side of its cell to the other. What stands on it seldom is. */
+static bool is_ground(const tile_map_t *map, const look_t *look) {
+    const cutting_t *cutting = &look->cutting;
+    uint32_t left = cutting->width, right = 0;
+    for (uint32_t y = 0; y < cutting->height; y++) {
+        const rgba_t *row = image_row(cutting->image, cutting->y + y) + cutting->x;
+        for (uint32_t x = 0; x < cutting->width; x++) {
+            left = row[x].a == 255 && x < left ? x : left;
+            right = row[x].a == 255 && x >= right ? x + 1 : right;
+        }
+    }
+    return left < right && (uint64_t)(right - left) * look->picture.width * 8 >=
+                               (uint64_t)map->grid.cell_width * cutting->width * 7;
+}
+
 static bool look_in_cell(void *context, const tile_art_t *own, const tile_art_t *shown,
                          look_t *look) {
     tile_map_t *map = context;
@@ -100,6 +115,8 @@ static bool look_in_cell(void *context, const tile_art_t *own, const tile_art_t 
                          INT16_MAX);
     }
     look->picture.flags = flags_of(map, look);
+    look->interlocks =
+        making->scale != 1 && !kiln_grid_is_upright(&map->grid) && is_ground(map, look);
     map->all_are_apart &= (look->picture.flags & KILN_PICTURE_APART) != 0 &&
                           look->picture.width == look->picture.height;
     take_in_flips(map, &look->picture);

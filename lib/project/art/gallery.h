@@ -43,6 +43,7 @@ typedef struct motif {
     extent_t size;
     uint32_t style; /* or KILN_NO_INDEX */
     kiln_range parts;
+    bool interlocks; /* as its look does */
     bool is_opaque;
 } motif_t;
 

@@ -22,13 +22,14 @@ static bool same_motif(const motif_t *a, const motif_t *b) {
     return a->cutting.image == b->cutting.image && a->cutting.x == b->cutting.x &&
            a->cutting.y == b->cutting.y && a->cutting.width == b->cutting.width &&
            a->cutting.height == b->cutting.height && a->size.width == b->size.width &&
-           a->size.height == b->size.height;
+           a->size.height == b->size.height && a->interlocks == b->interlocks;
 }
 
 static uint32_t motif_of(gallery_t *gallery, lookup_t *known, const look_t *look) {
     const cutting_t *cutting = &look->cutting;
     const motif_t motif = {.cutting = *cutting,
-                           .size = {look->picture.width, look->picture.height}};
+                           .size = {look->picture.width, look->picture.height},
+                           .interlocks = look->interlocks};
     if (cutting->image == NULL || cutting->width == 0 || cutting->height == 0 ||
         motif.size.width == 0 || motif.size.height == 0) {
         return NO_MOTIF;

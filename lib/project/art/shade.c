@@ -21,8 +21,39 @@ static uint32_t within(uint32_t start, uint32_t length, uint32_t side) {
     return length < rest ? length : rest;
 }
 
+/* Of the source's pixels that a resized one lies over, any that is opaque; or NULL. */
+static const rgba_t *opaque_under(const image_t *source, const image_t *resized, uint64_t x,
+                                  uint64_t y) {
+    for (uint64_t row = y * source->height / resized->height;
+         row * resized->height < (y + 1) * source->height; row++) {
+        const rgba_t *pixels = image_row(source, (uint32_t)row);
+        for (uint64_t column = x * source->width / resized->width;
+             column * resized->width < (x + 1) * source->width; column++) {
+            if (pixels[column].a == 255) {
+                return &pixels[column];
+            }
+        }
+    }
+    return NULL;
+}
+
+/* Two tiles that each cover part of a pixel would let the background through, and so would a cell
+ * that is rounded to a pixel. Neither can once every pixel that the tile touches is opaque. */
+static void close_seams(const image_t *source, const image_t *resized, bool is_pixel_art) {
+    for (uint32_t y = 0; y < resized->height; y++) {
+        for (uint32_t x = 0; x < resized->width; x++) {
+            rgba_t *pixel = &image_row(resized, y)[x];
+            const rgba_t *opaque = pixel->a != 255 ? opaque_under(source, resized, x, y) : NULL;
+            if (opaque != NULL) {
+                *pixel = is_pixel_art || pixel->a == 0 ? *opaque : *pixel;
+                pixel->a = 255;
+            }
+        }
+    }
+}
+
 /* Pixel art gains no colour, and a cut-out no soft edge: either would take a larger format. */
-static void resize(job_t *job, const image_t *source, const image_t *resized) {
+static void resize(job_t *job, const image_t *source, const image_t *resized, bool interlocks) {
     const arena_mark_t mark = arena_mark(&job->arena);
     const extent_t size = {resized->width, resized->height};
     stamp_survey_t survey;
@@ -43,6 +74,9 @@ static void resize(job_t *job, const image_t *source, const image_t *resized) {
             }
         }
     }
+    if (interlocks) {
+        close_seams(source, resized, survey.colour_count <= PIXEL_ART_COLOURS);
+    }
     arena_release(&job->arena, mark);
 }
 
@@ -59,7 +93,7 @@ image_t shade_cut_out(job_t *job, arena_t *arena, const motif_t *motif) {
         return copy;
     }
     const image_t resized = image_new(arena, motif->size.width, motif->size.height);
-    resize(job, &copy, &resized);
+    resize(job, &copy, &resized, motif->interlocks);
     return resized;
 }
 
