@@ -28,6 +28,7 @@ KILN_WORK := $(OUT)/work
 KILN_ENTITIES := src/entities
 KILN_PROJECT := kiln.json
 KILN_GAME := $(KILN_OUT)/assets.pak
+N64_MKDFS_ROOT := $(KILN_OUT)
 include kiln.mk
 
 # With override, so that a compiler or flags meant for the desktop game do not reach this one.
