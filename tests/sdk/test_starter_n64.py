@@ -27,7 +27,7 @@ class OnN64(ProbedStarter):
 
     def test_the_validator_is_silent_and_a_mebibyte_is_to_spare(self):
         played, _ = self.run_and_jump("make n64 CPPFLAGS=-DDEBUG")
-        self.assertIn("RDPQ debug engine started", played.log)
+        self.assertEqual(played.said("validating"), [["1"]])
         self.assertEqual(played.complaints, [])
         ((used,),) = played.said("memory")
         self.assertTrue(3 * 320 * 240 * 2 < int(used) <= 3 * MIB - STACK, used)

@@ -41,7 +41,9 @@ kiln_status __wrap_kiln_rdpq_draw_flat(kiln_rdpq *port, const surface_t *screen,
                                        const kiln_flat_list *list) {
     const kiln_status status = __real_kiln_rdpq_draw_flat(port, screen, list);
     if (frames == 0) {
+        extern void (*rdpq_trace)(void); /* libdragon sets it while it validates */
         debug_init_isviewer();
+        say("validating %d\n", rdpq_trace != NULL);
     }
     if (++frames % 10 == 0) {
         rspq_wait();
