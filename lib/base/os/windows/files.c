@@ -124,10 +124,7 @@ static DWORD at_once(size_t size) {
 
 static os_error_t read_some(void *source, uint8_t *bytes, size_t *size) {
     DWORD got = 0;
-    BOOL has_read = FALSE;
-    do { /* on a pipe, nothing is what an empty write sends, and the end is an error */
-        has_read = ReadFile(source, bytes, at_once(*size), &got, NULL);
-    } while (has_read && got == 0 && GetFileType(source) == FILE_TYPE_PIPE);
+    const bool has_read = ReadFile(source, bytes, at_once(*size), &got, NULL);
     *size = got;
     return result_of(has_read || GetLastError() == ERROR_BROKEN_PIPE ||
                      GetLastError() == ERROR_HANDLE_EOF);

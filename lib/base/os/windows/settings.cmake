@@ -12,8 +12,9 @@ target_link_options(kiln_base PUBLIC -static $<$<CONFIG:Release>:-s>)
 # MinGW's isfinite() and isnan() trip this warning on any double.
 target_compile_options(kiln_base PUBLIC -Wno-float-conversion)
 
-# The program starts at wmain(), with the stack that it would have on Linux.
-target_link_options(kiln_base PUBLIC -municode LINKER:--stack,8388608)
+# The program starts at wmain(), with the stack that it would have on Linux. Its main() is asked for
+# first, or one that is in a library would lose to MinGW's.
+target_link_options(kiln_base PUBLIC -municode LINKER:--undefined=main LINKER:--stack,8388608)
 
 # gcc spills AVX2 registers as if Windows kept the stack aligned to 32 bytes, which it does not.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "AMD64|x86_64")
