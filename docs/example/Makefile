@@ -5,7 +5,7 @@
 # make TARGET=n64    one target's data; add `game` and a CC to link the desktop game with it
 
 KILN ?= ../..
-KILN_BIN ?= $(if $(wildcard $(KILN)/build/bin/levelc),$(KILN)/build/bin/)
+KILN_BIN ?= $(if $(wildcard $(KILN)/build/bin/levelc*),$(KILN)/build/bin/)
 export KILN KILN_BIN
 
 ifndef TARGET

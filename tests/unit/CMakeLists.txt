@@ -23,3 +23,7 @@ endforeach()
 add_executable(echo_back echo_back.c)
 target_link_libraries(echo_back PRIVATE kiln_base)
 add_dependencies(test_os echo_back)
+if(CMAKE_CROSSCOMPILING_EMULATOR AND NOT WIN32) # qemu-user leaves a child to the machine's kernel
+  set_target_properties(echo_back PROPERTIES SUFFIX .emulated)
+  kiln_add_launcher(echo_back ${CMAKE_CURRENT_BINARY_DIR})
+endif()
