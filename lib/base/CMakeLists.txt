@@ -12,7 +12,7 @@ else()
   find_package(Threads REQUIRED)
   target_link_libraries(kiln_base PUBLIC Threads::Threads)
   # Strict C11 hides POSIX, which only these files may use.
-  file(GLOB os_sources CONFIGURE_DEPENDS os/posix/*.c)
+  file(GLOB os_sources CONFIGURE_DEPENDS os/posix/*.c os/memory.c)
   set_source_files_properties(${os_sources} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 endif()
 set_target_properties(kiln_base PROPERTIES SOURCES "${sources}")

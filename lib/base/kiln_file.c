@@ -1,7 +1,7 @@
 #include "base/kiln_file.h"
 
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "base/endian.h"
 
@@ -11,7 +11,7 @@ static uint32_t header_field(const uint8_t *file, size_t offset) {
 }
 
 static uint32_t crc_of(const uint8_t *file, size_t size) {
-    return (uint32_t)crc32_z(0, file + KILN_CRC_START, size - KILN_CRC_START);
+    return libdeflate_crc32(0, file + KILN_CRC_START, size - KILN_CRC_START);
 }
 
 static void store_crc(uint8_t *file, size_t size) {

@@ -11,6 +11,8 @@ enum {
     MOST_KEYS_COMPARED_IN_PAIRS = 32,
     LEAST_NODES_AT_ONCE = 32,
     MOST_NODES_AT_ONCE = 4096,
+    LARGE_FILE_VALUES = 16384, /* from here on, faults for small pages cost more than the scan */
+    LARGE_FILE_NODES_AT_ONCE = 1 << 17,
     POOL_BYTES = 4096
 };
 
@@ -186,9 +188,11 @@ static inline bool scan_value(json_scan_t *scan, json_t *node, uint32_t depth) {
 
 static void take_nodes(json_scan_t *scan) {
     const size_t wanted = scan->value_count + LEAST_NODES_AT_ONCE;
-    const size_t count = wanted < MOST_NODES_AT_ONCE ? wanted : MOST_NODES_AT_ONCE;
+    const bool is_large = scan->value_count >= LARGE_FILE_VALUES;
+    const size_t usual = wanted < MOST_NODES_AT_ONCE ? wanted : MOST_NODES_AT_ONCE;
+    const size_t count = is_large ? LARGE_FILE_NODES_AT_ONCE : usual;
     scan->nodes = ARENA_NEW(&scan->job->arena, json_t, count);
-    os_expect_writes(scan->nodes, count * sizeof(json_t));
+    (is_large ? os_expect_filling : os_expect_writes)(scan->nodes, count * sizeof(json_t));
     scan->nodes_end = scan->nodes + count;
 }
 
