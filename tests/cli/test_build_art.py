@@ -204,6 +204,19 @@ class Scale(ProjectTest):
         self.refuses("--scale", "1/3", "art", says="are 32x32, and would be 10.6667x10.6667")
         self.refuses("--scale", "1/0", "art", says="such as 1/2", status=2)
 
+    def test_an_enlarged_object_keeps_the_detail_that_shows(self):
+        tile = speckled(16, 16, 9, 1)
+        save("art/sheet.png", tile)
+        level = tiled_map([np.zeros((4, 5), int)])
+        level["layers"].append({"type": "objectgroup", "name": "things", "objects": [
+            {"id": 1, "gid": 1, "x": 64, "y": 16, "width": 16, "height": 16},
+            {"id": 2, "gid": 1, "x": 0, "y": 64, "width": 64, "height": 64}]})
+        self.write("art/a.tmj", level)
+        art = self.build("--scale", "1/4", "art", target="pc").dump("a.art")
+        self.assertEqual(sorted(picture["width"] for picture in art["pictures"]), [4, 16])
+        self.run_tool("kiln", "show", "game.pak", "--png", "shown.png")
+        self.assert_shows(np.array(Image.open("shown.png").convert("RGBA"))[:, :16], tile, "pc")
+
     def scaled_field(self, tile, scale, **grid):
         height, width = tile.shape[:2]
         save("art/sheet.png", tile)

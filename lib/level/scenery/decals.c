@@ -29,14 +29,32 @@ kiln_box making_box(making_t *making, bounds_t bounds, place_t place) {
                       making_whole(making, ceil(bounds.bottom * scale), MOST_PIXELS, place)};
 }
 
-static uint16_t scaled_side(const making_t *making, uint32_t side) {
-    return (uint16_t)fmin(fmax(floor(side * making->scale + 0.5), 1), UINT16_MAX);
+static uint16_t scaled_side(uint32_t side, double scale) {
+    return (uint16_t)fmin(fmax(floor(side * scale + 0.5), 1), UINT16_MAX);
 }
 
 /* Every frame gets the size of the first, as Tiled stretches each over the object. */
 typedef struct decal_size {
     uint16_t width, height;
 } decal_size_t;
+
+static bool is_longer(spot_t edge, double length) {
+    return edge.x * edge.x + edge.y * edge.y >= length * length;
+}
+
+/* What the editor has enlarged is shrunk less, or it would lose detail that the screen can show.
+ * That goes by doubling, so that objects of many sizes share a few pictures. */
+static decal_size_t size_of(const making_t *making, const placed_cutting_t *picture) {
+    const cutting_t *cutting = &picture->cutting;
+    uint32_t times = 1;
+    while (making->scale * 2 * times <= 1 &&
+           is_longer(picture->patch.across, 2.0 * times * cutting->width) &&
+           is_longer(picture->patch.down, 2.0 * times * cutting->height)) {
+        times *= 2;
+    }
+    return (decal_size_t){scaled_side(cutting->width, making->scale * times),
+                          scaled_side(cutting->height, making->scale * times)};
+}
 
 static bool look_of_size(void *context, const tile_art_t *own, const tile_art_t *shown,
                          look_t *look) {
@@ -48,10 +66,10 @@ static bool look_of_size(void *context, const tile_art_t *own, const tile_art_t 
 }
 
 /* Where one pixel along an edge goes. What was one texel a pixel stays so at any scale. */
-static void set_edge(making_t *making, spot_t edge, uint32_t side, place_t place, int32_t *x,
-                     int32_t *y) {
+static void set_edge(making_t *making, spot_t edge, uint32_t side, uint32_t texels, place_t place,
+                     int32_t *x, int32_t *y) {
     const bool is_unit = fabs(fabs(edge.x) + fabs(edge.y) - side) < 0.01 && edge.x * edge.y == 0;
-    const double factor = is_unit ? 1.0 / side : making->scale / scaled_side(making, side);
+    const double factor = is_unit ? 1.0 / side : making->scale / texels;
     *x = making_whole(making, edge.x * factor * KILN_ONE, INT32_MAX, place);
     *y = making_whole(making, edge.y * factor * KILN_ONE, INT32_MAX, place);
     if (is_unit) {
@@ -88,24 +106,18 @@ static void add_stretched(making_t *making, kiln_decal decal, placed_cutting_t p
                           place_t place) {
     kiln_placing *placing = &decal.placing;
     const cutting_t *cutting = &picture.cutting;
+    const decal_size_t size = size_of(making, &picture);
     set_origin(making, placing, picture.patch.corner, place);
-    set_edge(making, picture.patch.across, cutting->width, place, &placing->across_x,
+    set_edge(making, picture.patch.across, cutting->width, size.width, place, &placing->across_x,
              &placing->across_y);
-    set_edge(making, picture.patch.down, cutting->height, place, &placing->down_x,
+    set_edge(making, picture.patch.down, cutting->height, size.height, place, &placing->down_x,
              &placing->down_y);
-    const kiln_box frames = {0, 0, scaled_side(making, cutting->width),
-                             scaled_side(making, cutting->height)};
-    add_decal(making, decal, frames, place);
-}
-
-static decal_size_t size_of(const making_t *making, const cutting_t *cutting) {
-    return (decal_size_t){scaled_side(making, cutting->width),
-                          scaled_side(making, cutting->height)};
+    add_decal(making, decal, (kiln_box){0, 0, size.width, size.height}, place);
 }
 
 void making_add_picture(making_t *making, placed_cutting_t picture, place_t place) {
     if (picture.cutting.image != NULL) {
-        decal_size_t size = size_of(making, &picture.cutting);
+        decal_size_t size = size_of(making, &picture);
         const uint32_t look =
             making_add_tile(making, (kiln_range){0, 0}, &(tile_art_t){.cutting = picture.cutting},
                             look_of_size, &size);
@@ -116,14 +128,15 @@ void making_add_picture(making_t *making, placed_cutting_t picture, place_t plac
 
 /* Entities that show the same share one look. */
 static uint32_t entity_look(making_t *making, const level_entity_t *entity, kiln_range tilesets,
-                            const tile_art_t *own, const cutting_t *first) {
+                            const tile_art_t *own, const placed_cutting_t *picture) {
     arena_t *arena = &making->job->arena;
-    const char *key =
-        text_format(arena, "%u %u %u %u %u %u %p", tilesets.first, layout_entity_tile(entity),
-                    first->x, first->y, first->width, first->height, (const void *)first->image);
+    const cutting_t *first = &picture->cutting;
+    decal_size_t size = size_of(making, picture);
+    const char *key = text_format(
+        arena, "%u %u %u %u %u %u %u %u %p", tilesets.first, layout_entity_tile(entity), first->x,
+        first->y, first->width, first->height, size.width, size.height, (const void *)first->image);
     size_t look = 0;
     if (!map_find(&making->decal_looks, key, &look)) {
-        decal_size_t size = size_of(making, first);
         look = making_add_tile(making, tilesets, own, look_of_size, &size);
         map_add(arena, &making->decal_looks, key, look);
     }
@@ -157,10 +170,9 @@ void making_add_entity(making_t *making, const level_entity_t *entity) {
     const tile_art_t own = layout_entity_art(&making->shelf, entity);
     const tile_art_t first = shelf_first_frame(&making->shelf, layer->tilesets, &own);
     if (first.cutting.image != NULL) {
-        decal.picture = entity_look(making, entity, layer->tilesets, &own, &first.cutting);
-        add_stretched(
-            making, decal,
-            (placed_cutting_t){first.cutting, layout_entity_picture(level, entity, &first)},
-            entity->place);
+        const placed_cutting_t picture = {first.cutting,
+                                          layout_entity_picture(level, entity, &first)};
+        decal.picture = entity_look(making, entity, layer->tilesets, &own, &picture);
+        add_stretched(making, decal, picture, entity->place);
     }
 }
