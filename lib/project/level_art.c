@@ -15,6 +15,7 @@ typedef struct supplier {
     project_level_t *level;
     map_t real_indices; /* by the path that a picture was found at */
     text_list_t real_paths;
+    map_t warned_sheets;
     const project_animation_t **type_sprites; /* by the id of an entity's type; NULL for none */
 } supplier_t;
 
@@ -91,10 +92,34 @@ static number_list_t kept_of(supplier_t *supplier, const level_tileset_t *named)
                : (number_list_t){0};
 }
 
+/* Leaves out the tiles past the sheet's end, which would be taken from the next tileset. */
+static number_list_t within_sheet(supplier_t *supplier, const level_tileset_t *tileset,
+                                  number_list_t asked) {
+    job_t *job = supplier->project->job;
+    number_list_t kept = {0};
+    uint32_t past = 0;
+    for (size_t i = 0; i < asked.count; i++) {
+        const uint32_t index = asked.items[i];
+        if (index == UINT32_MAX || tileset->tile_count == 0 || index < tileset->tile_count) {
+            *LIST_PUSH(&job->arena, &kept) = index;
+        } else if (index > past) {
+            past = index;
+        }
+    }
+    const size_t count = supplier->warned_sheets.count;
+    if (past != 0 &&
+        map_add(&job->arena, &supplier->warned_sheets, tileset->image, count) == count) {
+        job_warning(job, WARNING_UNUSED_RULE, IN_FILE(supplier->project->rules.path),
+                    "'keep' asks for tile %u of '%s', whose tiles are 0 to %u", past,
+                    tileset->image, tileset->tile_count - 1);
+    }
+    return kept;
+}
+
 /* In a collection of images, a tile is kept if anything of its own picture is. */
 static size_t kept_tiles(void *context, const level_tileset_t *tileset, const uint32_t **indices) {
     supplier_t *supplier = context;
-    number_list_t kept = kept_of(supplier, tileset);
+    number_list_t kept = within_sheet(supplier, tileset, kept_of(supplier, tileset));
     for (size_t i = 0;
          i < tileset->tiles.count && (tileset->image == NULL || *tileset->image == '\0'); i++) {
         const level_tile_info_t *tile = &tileset->tiles.items[i];

@@ -61,7 +61,8 @@ static project_level_t name_level(const project_t *project, arena_t *arena, cons
             level_output_name(arena, source->path, &project->level_options, levels, index);
         level.name = path_tidy(arena, path_join(arena, folder, own));
     }
-    level.settings = rules_for(&project->rules, level.source_name);
+    level.settings = rules_for_either(&project->rules, level.source_name,
+                                      source->is_world ? source->name : NULL);
     return level;
 }
 

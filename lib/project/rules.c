@@ -152,11 +152,11 @@ static bool rule_matches(const rule_t *rule, const char *name) {
     return false;
 }
 
-file_settings_t rules_for(const rules_t *rules, const char *name) {
+file_settings_t rules_for_either(const rules_t *rules, const char *name, const char *other) {
     file_settings_t settings = {0};
     for (size_t i = 0; i < rules->list.count; i++) {
         const rule_t *rule = &rules->list.items[i];
-        if (!rule_matches(rule, name)) {
+        if (!rule_matches(rule, name) && (other == NULL || !rule_matches(rule, other))) {
             continue;
         }
         for (size_t j = 0; rule_key_at(j) != NULL; j++) {
@@ -168,6 +168,10 @@ file_settings_t rules_for(const rules_t *rules, const char *name) {
         }
     }
     return settings;
+}
+
+file_settings_t rules_for(const rules_t *rules, const char *name) {
+    return rules_for_either(rules, name, NULL);
 }
 
 void rules_note_use(rules_t *rules, const char *name, file_use_t use) {

@@ -94,6 +94,9 @@ bool rules_read(job_t *job, const char *path, project_options_t *options, rules_
 
 file_settings_t rules_for(const rules_t *rules, const char *name);
 
+/* For a map of a world, which gets the world's rules too. */
+file_settings_t rules_for_either(const rules_t *rules, const char *name, const char *other);
+
 /* Records that a file of that name was put to that use. */
 void rules_note_use(rules_t *rules, const char *name, file_use_t use);
 

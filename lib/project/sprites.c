@@ -94,9 +94,16 @@ bool project_make_sprites(project_t *project) {
         painting_t *painting = readings.items[i].painting;
         project_add_painting(project, painting, painting->settings.colour_key);
         const size_t index = map_add(arena, &indices, names[i], count);
+        const char *set = painting->settings.set;
         if (index == count) {
-            const char *set = painting->settings.set != NULL ? painting->settings.set : COMMON_SET;
-            sprites[count++] = (sprite_t){.name = names[i], .set = project_set_named(project, set)};
+            sprites[count++] =
+                (sprite_t){.name = names[i],
+                           .set = project_set_named(project, set != NULL ? set : COMMON_SET)};
+        } else if (set != NULL && project_set_named(project, set) != sprites[index].set) {
+            job_error(project->job, IN_FILE(painting->picture.path),
+                      "it is in the set '%s', but the first frame of its sprite '%s' is in '%s'; "
+                      "give them one set in kiln.json",
+                      set, names[i], project->sets.items[sprites[index].set].name);
         }
         *LIST_PUSH(arena, &sprites[index].paintings) = painting;
     }

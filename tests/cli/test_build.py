@@ -86,6 +86,20 @@ class Files(SmallProject):
         self.assertEqual(places, [("town", 64, -32), ("cave", 0, 0), ("common", 0, 0)])
         self.assertEqual(self.build("--scale", "0.5", "art").bundles["town"]["world_y"], -16)
 
+    def test_a_worlds_rules_are_its_maps_too(self):
+        self.write("art/town.tmj", tiled_map([[[1]]]))
+        self.write("art/all.world", {"maps": [{"fileName": "town.tmj", "x": 0, "y": 0}], "type": "world"})
+        self.rules({"match": "all.world", "needs_sets": [], "art": False}, {"match": "town.tmj", "art": True})
+        pack = self.build()
+        self.assertIn("town.art", pack.entries)
+        self.assertEqual((pack.needs("town", "sprites"), pack.needs("cave", "sprites")), ([], ["kiln/common.sprites"]))
+
+    def test_a_tile_to_keep_is_past_its_sheet(self):
+        self.write("art/town.tmj", tiled_map([[[1]]]))
+        self.rules({"match": "sheet.png", "keep": ["90-99"]})
+        said = self.run_tool("kiln", "build", "-t", "n64", "-o", "game.pak", "art").stderr
+        self.assertEqual(said.count("'keep' asks for tile 99 of 'sheet.png'"), 1)
+
     def test_a_missing_or_damaged_picture(self):
         self.build()
         whole = self.read("art/sheet.png")
@@ -203,6 +217,8 @@ class Sprites(SmallProject):
         self.assertEqual(pack.needs("cave", "sprites", "file"), ["kiln/common.sprites"])
         self.assertEqual(pack.needs("lair", "sprites", "file"), ["kiln/boss.sprites", "music/lair.xm"])
         self.assertEqual(int(self.constants()["GAME_SPRITE_HERO"]), pack.sprites()[0]["first_id"])
+        self.rules({"match": "boss/", "sprite": "boss"}, {"match": "boss/roar2.png", "set": "loud"})
+        self.refuses(says="roar2.png: error: it is in the set 'loud', but the first frame of its sprite 'boss' is in 'common'")
 
     def test_an_entitys_sprite_comes_with_its_level(self):
         self.write("art/cave.tmj", with_entity(tiled_map([[[1]]]), "hero"))
