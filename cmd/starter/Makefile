@@ -43,6 +43,7 @@ else ifeq ($(BUILD_FOR),n64)
       to its folder)
   endif
   include $(N64_INST)/include/n64.mk
+  N64_MKDFS_ROOT := $(BUILD_DIR)/cartridge
   KILN_PORTS := libdragon
   MAIN := platform/n64.c
   GAME := game.z64

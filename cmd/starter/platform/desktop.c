@@ -151,6 +151,9 @@ static void play_script(void) {
             held |= controls[i].held;
         }
     }
+    kiln_sdl_forget(level);
+    SDL_DestroyRenderer(renderer);
+    SDL_FreeSurface(screen);
 }
 
 int main(int argc, char **argv) {
