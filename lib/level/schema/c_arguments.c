@@ -8,7 +8,7 @@ static bool expected(const c_arguments_t *reader, const c_token_t *found, const 
 }
 
 const char *c_read_name(const c_arguments_t *reader, const c_token_t **at) {
-    if ((*at)->kind == C_STRING) {
+    if ((*at)->kind == C_STRING || ((*at)->kind == C_WORD && c_is_any(*at + 1, ", )"))) {
         return (*at)++->text;
     }
     buffer_t name = {.arena = &reader->job->arena};
@@ -123,7 +123,7 @@ static bool read_setting_type(const c_arguments_t *reader, const c_token_t **at,
     *at += is_list ? 2 : 0;
     return schema_parse_type(
         reader->job, reader->schema, c_place(reader->file, word),
-        text_format(&reader->job->arena, "%s%s", word->text, is_list ? "[]" : ""), setting);
+        is_list ? text_format(&reader->job->arena, "%s[]", word->text) : word->text, setting);
 }
 
 bool c_read_setting(const c_arguments_t *reader, const c_token_t *call, schema_setting_t *setting) {

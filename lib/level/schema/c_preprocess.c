@@ -227,11 +227,19 @@ static void add_declaration(walk_t *walk, frame_t *frame, c_site_t site, const c
                                          .outer_entity = outer != NULL ? outer->entity : NULL,
                                          .latest_entity = walk->latest_entity,
                                          .is_conditional = walk->open_doubtful != 0,
-                                         .origins = buffer_text(&origins),
+                                         .origins = origins.size != 0 ? buffer_text(&origins) : "",
                                          .doubt = walk->names.doubt,
                                          .sequence = walk->declarations->count};
     *LIST_PUSH(walk->arena, walk->declarations) = declaration;
     walk->names.doubt = NULL;
+}
+
+/* Whether the run holds just the source's tokens from `first` up to `end`. */
+static bool is_as_written(const c_token_t *run, const c_token_t *first, const c_token_t *end) {
+    for (; first < end && run->text == first->text; first++) {
+        run++;
+    }
+    return first == end && run->kind == C_END;
 }
 
 static void read_use(walk_t *walk, frame_t *frame, const c_token_t *word) {
@@ -239,11 +247,21 @@ static void read_use(walk_t *walk, frame_t *frame, const c_token_t *word) {
     while (c_is(end, "(")) {
         end = c_skip(end);
     }
+    const arena_mark_t mark = arena_mark(walk->arena);
+    const size_t directive = frame->directive;
     const c_token_list_t tokens = gather(walk, frame, word, end);
     walk->names.origins.count = 0;
     walk->names.doubt = NULL;
     const c_token_t *at = c_expand(&walk->names, C_FOR_DECLARATION, tokens.items, tokens.count);
-    for (; at != NULL && at->kind != C_END && !is_stopped(walk); at++) {
+    const c_token_t *stop = NULL;
+    /* Most declarations have no macro, and the memory of finding that out need not be kept. */
+    if (at != NULL && frame->directive == directive && walk->names.origins.count == 0 &&
+        is_as_written(at, word, end)) {
+        arena_release(walk->arena, mark);
+        at = word;
+        stop = end;
+    }
+    for (; at != NULL && at != stop && at->kind != C_END && !is_stopped(walk); at++) {
         if (c_is_any(at, C_DECLARATIONS) && c_is_call(at)) {
             add_declaration(walk, frame, (c_site_t){frame->file, word}, at);
             at += at[1].span;

@@ -202,9 +202,11 @@ static void pair_brackets(arena_t *arena, c_token_list_t *tokens, const char *op
 }
 
 static void pair_all_brackets(arena_t *arena, c_token_list_t *tokens) {
+    const arena_mark_t mark = arena_mark(arena);
     pair_brackets(arena, tokens, "(", ")");
     pair_brackets(arena, tokens, "[", "]");
     pair_brackets(arena, tokens, "{", "}");
+    arena_release(arena, mark);
 }
 
 const c_token_t *c_make_run(arena_t *arena, const c_token_t *tokens, size_t count) {
