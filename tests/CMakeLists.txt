@@ -32,9 +32,13 @@ function(kiln_add_python_test label script)
     endif()
   endforeach()
   add_test(NAME ${label}/${name} COMMAND ${KILN_PYTHON} -B ${script})
+  set(environment KILN_BUILD=${PROJECT_BINARY_DIR} PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support)
+  if(NOT label STREQUAL "sdk")
+    # An SDK on this machine would change the tools' defaults.
+    list(APPEND environment N64_INST= KILN_SPRITE_VERSION=)
+  endif()
   set_tests_properties(${label}/${name} PROPERTIES
-    LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 900
-    ENVIRONMENT "KILN_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support")
+    LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT "${environment}")
 endfunction()
 
 kiln_add_folders(.)

@@ -118,6 +118,13 @@ void job_note(job_t *job, place_t place, const char *format, ...) {
     va_end(arguments);
 }
 
+void job_remark(job_t *job, place_t place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(job, SEVERITY_NOTE, place, NULL, format, arguments);
+    va_end(arguments);
+}
+
 void job_progress(const job_t *job, size_t done, size_t total) {
     if (job->settings.progress != NULL) {
         job->settings.progress(job->settings.progress_context, done, total);

@@ -103,6 +103,9 @@ void job_warning(job_t *job, warning_t warning, place_t place, const char *forma
     PRINTF_LIKE(4);
 void job_note(job_t *job, place_t place, const char *format, ...) PRINTF_LIKE(3);
 
+/* A note that is shown without -v too. */
+void job_remark(job_t *job, place_t place, const char *format, ...) PRINTF_LIKE(3);
+
 void job_progress(const job_t *job, size_t done, size_t total);
 
 /* Reads a whole file, or standard input for "-", and records it for the depfile. The bytes are in

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/compress.h"
 #include "base/endian.h"
 #include "base/kiln_file.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "gx_tpl.h"
 #include "kiln_format_pack.h"
-#include "pack/compress.h"
 
 typedef struct item {
     const pack_file_t *file;
@@ -87,7 +87,7 @@ static void compress_item(void *context, size_t index, arena_t *scratch) {
     if (item->room == NULL) {
         return;
     }
-    const size_t size = pack_compress(scratch, item->method, item->file->contents, item->room);
+    const size_t size = compress_bytes(scratch, item->method, item->file->contents, item->room);
     if (size != 0) {
         item->stored = (bytes_t){item->room, size};
     } else {

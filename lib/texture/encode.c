@@ -77,7 +77,8 @@ static bool plan_texture(job_t *job, sheet_t *sheet, const texture_options_t *op
         .path = sheet->path,
         .format = options->format,
         .source = sheet->source,
-        .level_count = mipmap_count_levels(job, sheet, options->format, options->most_levels),
+        .level_count = mipmap_count_levels(job, sheet, options->format, options->most_levels,
+                                           options->ignores_tmem),
         .tile_count = sheet->tile_count,
     };
     texture_lay_out(texture, sheet->width, sheet->height);

@@ -51,6 +51,7 @@ typedef struct texture_options {
     uint32_t dither_strength; /* per cent; 0 is full */
     effort_t effort;
     bleed_mode_t bleed;
+    bool ignores_tmem;    /* in counting the levels */
     uint32_t most_levels; /* level 0 included, so 0 and 1 are no mipmaps */
     shrink_options_t shrink;
 

@@ -204,7 +204,7 @@ static uint32_t levels_in_tmem(job_t *job, const sheet_t *sheet, const texel_for
 }
 
 uint32_t mipmap_count_levels(job_t *job, const sheet_t *sheet, const texel_format_t *format,
-                             uint32_t most) {
+                             uint32_t most, bool ignores_tmem) {
     uint32_t count = 1;
     while (count < most && (sheet->width | sheet->height) >> count != 0) {
         count++;
@@ -212,5 +212,6 @@ uint32_t mipmap_count_levels(job_t *job, const sheet_t *sheet, const texel_forma
     if (KILN_FORMAT_PLATFORM(format->id) != KILN_PLATFORM_N64) {
         return count;
     }
-    return levels_in_tmem(job, sheet, format, count < TMEM_MOST_LEVELS ? count : TMEM_MOST_LEVELS);
+    count = count < TMEM_MOST_LEVELS ? count : TMEM_MOST_LEVELS;
+    return ignores_tmem ? count : levels_in_tmem(job, sheet, format, count);
 }

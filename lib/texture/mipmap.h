@@ -10,7 +10,7 @@
 /* How many levels the console takes of this sheet in this format, up to `most`, level 0 included.
  * Warns of a level that TMEM has no room for. */
 uint32_t mipmap_count_levels(job_t *job, const sheet_t *sheet, const texel_format_t *format,
-                             uint32_t most);
+                             uint32_t most, bool ignores_tmem);
 
 void mipmap_add_levels(job_t *job, sheet_t *sheet, uint32_t level_count);
 

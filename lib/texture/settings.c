@@ -87,7 +87,8 @@ static bool check_container(job_t *job, const conversion_t *conversion) {
     const bool is_filtered = sizing->size.width != 0 || sizing_is_open(sizing) ||
                              conversion->preview_kind == PREVIEW_FILTERED;
     const misuse_t misuses[] = {
-        {!sprite && options->sprite.version != 0, "--sprite-version", "applies only to a .sprite"},
+        {!sprite && options->sprite.branch != LIBDRAGON_UNSAID, "--libdragon or --sprite-version",
+         "applies only to a .sprite"},
         {!sprite && options->sprite.compressed, "--compress",
          "applies only to a .sprite; kilnpak compresses other files"},
         {!sprite && conversion->texture.planes != PLANES_NONE, "-f ihq or shq", "needs a .sprite"},
@@ -199,8 +200,8 @@ static void share_sampling(conversion_t *conversion) {
     sizing->is_nearest = wrapping->tpl.filter == TPL_FILTER_NEAREST;
     sizing->repeats_by_default = conversion->container->takes_tpl_options;
     /* libdragon's trunk, which version 4 may be for, has no SHQ. */
-    sizing->may_choose_shq =
-        conversion->container->takes_sprite_options && wrapping->sprite.version != 4;
+    sizing->may_choose_shq = conversion->container->takes_sprite_options &&
+                             libdragon_sprite_version(wrapping->sprite.branch) != 4;
 }
 
 bool texture_settings_resolve(job_t *job, const texture_settings_t *settings, target_t target,
@@ -214,8 +215,10 @@ bool texture_settings_resolve(job_t *job, const texture_settings_t *settings, ta
     container_options_t *wrapping = &conversion->wrapping;
     wrapping->target = target;
     wrapping->sprite.compressed = settings->compress == COMPRESS_LZ4;
-    if (settings->sprite_version != 0) {
-        wrapping->sprite.version = settings->sprite_version == 1 ? 4 : 6;
+    static const uint32_t versions[] = {0, 4, 6};
+    if (!libdragon_given(job, settings->libdragon, versions[settings->sprite_version],
+                         &wrapping->sprite.branch)) {
+        return false;
     }
     wrapping->output_flags = output_is_folder(output) ? OUTPUT_CREATE_FOLDERS : 0;
     if (output_is_folder(settings->preview)) {
@@ -226,6 +229,11 @@ bool texture_settings_resolve(job_t *job, const texture_settings_t *settings, ta
     }
     if (!find_format(job, settings, target, options) ||
         !find_container(job, settings, output, conversion)) {
+        return false;
+    }
+    if (conversion->container->takes_sprite_options &&
+        wrapping->sprite.branch == LIBDRAGON_UNSAID &&
+        !libdragon_default(job, &wrapping->sprite.branch)) {
         return false;
     }
     if (options->most_colours != 0 && options->format == NULL && options->planes == PLANES_NONE) {

@@ -13,6 +13,7 @@ typedef struct texture_settings {
     uint32_t palette_format;
     uint32_t container;
     bool mipmaps;
+    libdragon_branch_t libdragon;
     uint32_t sprite_version;
     const char *preview;
     uint32_t compress;

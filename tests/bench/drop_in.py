@@ -1,10 +1,10 @@
 #!/usr/bin/python3
 """Converts other projects' pictures with the SDKs' tools and with `texconv --as`, and compares.
 
-    tests/bench/drop_in.py [-v] FOLDER...
+    tests/bench/drop_in.py [-v] [--make NAME=VALUE] FOLDER...
 
 Under each folder it takes every mksprite command that `make -n` prints, and every .scf script.
-Needs mksprite and mkasset of sprite version 4, and gxtexconv, on PATH, and the referee in ../shared.
+Needs a libdragon of sprite version 4 in N64_INST, gxtexconv on PATH, and the referee in ../shared.
 It writes nothing in the folders, and fails if a layout differs or a picture is worse.
 """
 import argparse
@@ -31,28 +31,32 @@ import layouts
 # Enough of libdragon's n64.mk for `make -n` to reach the sprites.
 N64_MK = "N64_MKSPRITE = mksprite\n.DEFAULT: ;\n"
 N64_INTENSITIES, GX_INTENSITIES = (16, 17), (0, 1)  # I4 and I8
+HAS_DETAIL, IS_SHQ = 0x10, 0x40
 COLUMNS = ("found", "converted", "refused", "same layout", "greys kept", "other layout",
            "better", "equal", "worse")
 
 
 def peer(name: str) -> str:
-    path = shutil.which(name)
+    sdk = os.environ.get("N64_INST") if name == "mksprite" else None
+    path = shutil.which(name, path=sdk and f"{sdk}/bin")
     if path is None or Path(path).resolve().name == "texconv":
-        sys.exit(f"the SDK's own {name} is not first on PATH")
+        sys.exit(f"the SDK's own {name} is not in N64_INST or first on PATH")
     return path
 
 
-def mksprite_commands(folder: Path, scratch: Path):
+def mksprite_commands(folder: Path, scratch: Path, variables: list[str]):
     """Each command's folder and arguments."""
     (scratch / "include").mkdir(exist_ok=True)
     (scratch / "include" / "n64.mk").write_text(N64_MK)
+    for name in ("t3d.mk", "include/t3d.mk"):
+        (scratch / name).touch()
     for makefile in sorted(folder.rglob("Makefile")):
         text = makefile.read_text(errors="replace")
         if "mksprite" not in text.lower():
             continue
         # The default goal, and then the sprites that it may not need.
         printed = "".join(
-            subprocess.run(["make", "-nkB", f"N64_INST={scratch}", *goals], cwd=makefile.parent,
+            subprocess.run(["make", "-nkB", f"N64_INST={scratch}", f"T3D_INST={scratch}", *variables, *goals], cwd=makefile.parent,
                            capture_output=True, text=True).stdout
             for goals in ([], re.findall(r"(?<!\S)\w[\w./-]*\.sprite\b", text)))
         for command in dict.fromkeys(re.findall(r"^\s*\S*mksprite (.*)$", printed, re.MULTILINE)):
@@ -63,11 +67,10 @@ class Comparison:
     def __init__(self, scratch: Path, verbose: bool):
         self.scratch, self.verbose = scratch, verbose
         self.referee = harness.referee()
-        self.counts, self.seconds, self.gains = Counter(), Counter(), []
+        self.counts, self.seconds, self.bytes, self.gains = Counter(), Counter(), Counter(), []
 
-    def run_both(self, label, tool, arguments_for, cwd):
+    def run_both(self, label, tool, arguments_for, cwd, is_counted=True, is_timed=True):
         """The folders that the peer and texconv wrote in, or None if either failed."""
-        self.counts["found"] += 1
         commands = {"theirs": [peer(tool)], "ours": [harness.BIN / "texconv", "--as", tool]}
         results = {}
         for side, command in commands.items():
@@ -76,9 +79,12 @@ class Comparison:
             before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
             results[side] = subprocess.run([*command, *arguments_for(self.scratch / side)], cwd=cwd,
                                            capture_output=True, text=True)
-            self.seconds[side] += sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-        print(results["ours"].stderr, end="")
-        self.counts["refused" if results["ours"].returncode else "converted"] += 1
+            if is_timed:
+                self.seconds[side] += sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+        if is_counted:
+            print(results["ours"].stderr, end="")
+            self.counts["found"] += 1
+            self.counts["refused" if results["ours"].returncode else "converted"] += 1
         if results["theirs"].returncode:
             print(f"{label}: {tool} failed: {results['theirs'].stderr.strip()}")
         failed = any(result.returncode for result in results.values())
@@ -106,25 +112,37 @@ class Comparison:
         if self.verbose or verdict == "worse":
             print(f"{label}: {verdict}, {ours:.2f} dB against {theirs:.2f}")
 
+    def picture_of(self, sprite):
+        """The referee reads one plane, so kilndump, which emulators confirm, draws IHQ and SHQ of both tools."""
+        if layouts.extension(sprite)[65] & (HAS_DETAIL | IS_SHQ):
+            (self.scratch / "a.sprite").write_bytes(sprite)
+            subprocess.run([harness.BIN / "kilndump", "a.sprite", "--png", "a.png"], cwd=self.scratch, check=True,
+                           capture_output=True)
+            return self.referee.read_picture(self.scratch / "a.png")
+        return self.referee.read_sprite(sprite)
+
     def sprite(self, cwd: Path, arguments: list[str]):
         is_old_form = arguments[0] in ("16", "32")
         source = cwd / arguments[-2 if is_old_form else -1]
         label = f"{cwd}: {shlex.join(arguments)}"
 
-        def arguments_for(out):
-            rest = [out / f"{source.stem}.sprite"] if is_old_form else ["-o", out, arguments[-1]]
-            return [*arguments[:-1], *rest]
+        def sprites(*more, **options):
+            def arguments_for(out):
+                rest = [out / f"{source.stem}.sprite"] if is_old_form else [*more, "-o", out, arguments[-1]]
+                return [*arguments[:-1], *rest]
 
-        folders = self.run_both(label, "mksprite", arguments_for, cwd)
-        if folders is None:
+            folders = self.run_both(label, "mksprite", arguments_for, cwd, **options)
+            return folders and [(folder / f"{source.stem}.sprite").read_bytes() for folder in folders]
+
+        # At levels 2 and 3 both run the same compressor, which takes nearly all the time.
+        is_quick = not re.search(r"(-c|--compress) [23]", " ".join(arguments))
+        as_built = sprites(is_timed=is_quick)
+        files = as_built and sprites("-c", "0", is_counted=False, is_timed=False)
+        if not files:
             return
-        wrappers, files = [], []
-        for folder in folders:
-            path = folder / f"{source.stem}.sprite"
-            wrappers.append(layouts.wrapper_layout(path.read_bytes()))
-            subprocess.run([peer("mkasset"), "-c", "0", "-o", folder, path], check=True)
-            files.append(path.read_bytes())
-        pictures = [self.referee.read_sprite(file) for file in files]
+        wrappers = [layouts.wrapper_layout(file) for file in as_built]
+        self.bytes.update(theirs=len(as_built[0]), ours=len(as_built[1]))
+        pictures = [self.picture_of(file) for file in files]
         formats = tuple(file[5] & 0x1F for file in files)
         greys = [len(np.unique(picture[..., 0])) for picture in pictures]
         if formats == N64_INTENSITIES and greys[0] < greys[1]:
@@ -152,22 +170,23 @@ class Comparison:
 
     def row(self, name):
         gain = f"{np.median(self.gains):.2f}" if self.gains else "-"
-        return [name, *(self.counts[column] for column in COLUMNS), gain,
+        size = f"{self.bytes['ours'] / self.bytes['theirs']:.1%}" if self.bytes else "-"
+        return [name, *(self.counts[column] for column in COLUMNS), gain, size,
                 *(round(self.seconds[side] * 1000) for side in ("ours", "theirs"))]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("-v", "--verbose", action="store_true", help="print every picture's PSNR")
+    parser.add_argument("--make", action="append", default=[], help="a variable for the Makefiles")
     parser.add_argument("folders", nargs="+", type=Path)
     options = parser.parse_args()
-    os.environ["KILN_SPRITE_VERSION"] = "4"
-    heading = ["folder", *COLUMNS, "median gain, dB", "texconv, CPU ms", "peer, CPU ms"]
+    heading = ["folder", *COLUMNS, "median gain, dB", "bytes", "texconv, CPU ms", "peer, CPU ms"]
     rows, faults = [heading, ["---"] * len(heading)], 0
     with tempfile.TemporaryDirectory() as scratch:
         for folder in options.folders:
             comparison = Comparison(Path(scratch), options.verbose)
-            for cwd, arguments in mksprite_commands(folder.resolve(), Path(scratch)):
+            for cwd, arguments in mksprite_commands(folder.resolve(), Path(scratch), options.make):
                 comparison.sprite(cwd, arguments)
             for script in sorted(folder.resolve().rglob("*.scf")):
                 comparison.script(script)

@@ -3,8 +3,8 @@ import struct
 
 
 def wrapper_layout(data):
-    """A DCA3 header less what describes the LZ4 block (its window, size and margin), or None."""
-    return (data[:7].hex(), data[12:16].hex()) if data[:3] == b"DCA" else None
+    """A DCA3 header less what describes the packed data (its size and margin), or None."""
+    return (data[:8].hex(), data[12:16].hex()) if data[:3] == b"DCA" else None
 
 
 def extension_offset(sprite):

@@ -70,7 +70,7 @@ START_TEST(a_program_gets_its_arguments_and_input_unchanged) {
     }
     os_ending_t ending;
     const text_list_t list = {.items = arguments, .count = COUNT_OF(arguments)};
-    ck_assert_int_eq(os_run(arena, &list, (bytes_t){input, size}, &ending), OS_OK);
+    ck_assert_int_eq(os_run(arena, &list, NULL, (bytes_t){input, size}, &ending), OS_OK);
     ck_assert_uint_eq(ending.status, 7);
     ck_assert_str_eq((const char *)ending.messages.data,
                      "[][a b][\"q\" \\\"][end\\][$(x) %PATH% &|][\xC3\xA9]");
@@ -85,7 +85,7 @@ START_TEST(a_program_that_is_not_there_fails) {
     const char *arguments[] = {TESTDATA "/absent.exe"};
     os_ending_t ending;
     const os_error_t error =
-        os_run(arena, &(text_list_t){.items = arguments, .count = 1}, (bytes_t){0}, &ending);
+        os_run(arena, &(text_list_t){.items = arguments, .count = 1}, NULL, (bytes_t){0}, &ending);
     /* POSIX lets the news come as the status 127 instead. */
     ck_assert(error == ENOENT || (error == OS_OK && ending.status == 127));
 }

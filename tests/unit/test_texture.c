@@ -177,7 +177,7 @@ static void try_damage(bytes_t file, bool is_tpl) {
 START_TEST(readers_refuse_every_truncation_and_survive_every_flipped_bit) {
     const texture_t n64 = noise_texture(KILN_N64_CI4, 9, 5, 2);
     const sprite_options_t kinds[] = {
-        {0}, {.compressed = true}, {.version = 4, .compressed = true}};
+        {0}, {.compressed = true}, {.branch = LIBDRAGON_2024, .compressed = true}};
     bytes_t file;
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         ck_assert(sprite_write(test_job(), &n64, &kinds[i], &file));

@@ -133,8 +133,10 @@ typedef struct os_ending {
 } os_ending_t;
 
 /* Runs the program whose path is the first argument, with no shell and no search of PATH, and waits
- * for it. `input` is its standard input. The error is for one that could not be run. */
-os_error_t os_run(arena_t *arena, const text_list_t *arguments, bytes_t input, os_ending_t *ending);
+ * for it. `variable`, unless NULL, is a NAME=VALUE to add to its environment, and `input` is its
+ * standard input. The error is for one that could not be run. */
+os_error_t os_run(arena_t *arena, const text_list_t *arguments, const char *variable, bytes_t input,
+                  os_ending_t *ending);
 
 /* Threads */
 

@@ -1,11 +1,13 @@
 #include "texture/containers/dca.h"
 
-#include <lz4hc.h>
+#include <lz4.h>
 #include <string.h>
 
 #include "base/endian.h"
+#include "texture/containers/lz4_block.h"
 
 #define DCA_MAGIC "DCA"
+#define LEAST_WINDOW 2048U
 
 enum {
     MAGIC_BYTES = 4, /* with the version */
@@ -16,15 +18,14 @@ enum {
     MOST_UNPACKED_BYTES = 400 << 20 /* more than the largest picture makes */
 };
 
-/* liblz4 cannot be held to a window, so this is the smallest that covers whatever it may have done.
- * sprite_load() unpacks a whole file at once, and takes no memory for it. */
-static uint8_t window_code(size_t size) {
-    static const uint8_t codes[] = {3, 2, 1, 0, 4, 5};
-    size_t step = 0;
-    while (step + 1 < COUNT_OF(codes) && size > (size_t)2048 << step) {
+/* As libdragon's tools choose it: the largest that is no larger than the data, from 2 KiB up. */
+static uint32_t window_step(size_t size, uint32_t most_window) {
+    uint32_t step = 0;
+    while (LEAST_WINDOW << (step + 1) <= most_window &&
+           (size_t)LEAST_WINDOW << (step + 1) <= size) {
         step++;
     }
-    return codes[step];
+    return step;
 }
 
 static void add_leb128(buffer_t *out, uint32_t number) {
@@ -34,12 +35,11 @@ static void add_leb128(buffer_t *out, uint32_t number) {
     buffer_add_u8(out, (uint8_t)number);
 }
 
-bytes_t dca_compress(arena_t *arena, bytes_t data, dca_version_t version) {
-    const int capacity = LZ4_compressBound((int)data.size);
-    char *packed = arena_alloc(arena, (size_t)capacity, 1);
-    const uint32_t packed_size = (uint32_t)LZ4_compress_HC_extStateHC(
-        arena_alloc(arena, (size_t)LZ4_sizeofStateHC(), 1), (const char *)data.data, packed,
-        (int)data.size, capacity, LZ4HC_CLEVEL_MAX);
+bytes_t dca_compress(arena_t *arena, bytes_t data, dca_version_t version, uint32_t most_window) {
+    static const uint8_t window_codes[] = {3, 2, 1, 0, 4, 5};
+    const uint32_t step = window_step(data.size, most_window);
+    const bytes_t packed = lz4_block(arena, data, LEAST_WINDOW << step);
+    const uint32_t packed_size = (uint32_t)packed.size;
     const uint32_t margin = (packed_size >> 8) + 32;
     const uint32_t sizes[] = {packed_size, (uint32_t)data.size, margin};
 
@@ -48,15 +48,15 @@ bytes_t dca_compress(arena_t *arena, bytes_t data, dca_version_t version) {
     buffer_add_u8(&file, (uint8_t)version);
     if (version == DCA_3) {
         buffer_add_be16(&file, LEVEL_LZ4);
-        buffer_add_be16(&file, DCA_3_IN_PLACE | window_code(data.size));
+        buffer_add_be16(&file, DCA_3_IN_PLACE | window_codes[step]);
     } else {
-        buffer_add_u8(&file, LEVEL_LZ4 << 4 | window_code(data.size));
+        buffer_add_u8(&file, LEVEL_LZ4 << 4 | window_codes[step]);
     }
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         (version == DCA_3 ? buffer_add_be32 : add_leb128)(&file, sizes[i]);
     }
     buffer_align(&file, 2);
-    buffer_add(&file, packed, packed_size);
+    buffer_add(&file, packed.data, packed.size);
     return buffer_bytes(&file);
 }
 
@@ -118,15 +118,15 @@ bool dca_decompress(job_t *job, const char *path, bytes_t file, bytes_t *data) {
     const uint8_t version = file.data[MAGIC_BYTES - 1];
     if (version != DCA_3 && version != DCA_5) {
         return job_error(job, IN_FILE(path),
-                         "it is compressed in a wrapper other than DCA3 and DCA5; unpack it with "
-                         "mkasset -c 0");
+                         "it is compressed in a wrapper other than DCA3 and DCA5; to look inside, "
+                         "build it again with --compress 0");
     }
     header_t header = {0};
     const bool has_header = (version == DCA_3 ? read_header_3 : read_header_5)(file, &header);
     if (has_header && header.level != LEVEL_LZ4) {
         return job_error(job, IN_FILE(path),
-                         "it is compressed at level %u, and Kiln reads only level 1 (LZ4); unpack "
-                         "it with mkasset -c 0",
+                         "it is compressed at level %u, and Kiln reads only level 1 (LZ4); to look "
+                         "inside, build it again with --compress 0 or 1",
                          header.level);
     }
     return (has_header && unpack(&job->arena, file, &header, data)) ||

@@ -16,8 +16,8 @@ typedef enum dca_version {
     DCA_5 = '5'
 } dca_version_t;
 
-/* `data` must be under 2 GB. */
-bytes_t dca_compress(arena_t *arena, bytes_t data, dca_version_t version);
+/* `data` must be under 2 GB, and `most_window` at most 64 KiB. */
+bytes_t dca_compress(arena_t *arena, bytes_t data, dca_version_t version, uint32_t most_window);
 
 bool dca_recognised(bytes_t file);
 

@@ -93,7 +93,7 @@ static void add_palette(writer_t *writer, const texture_t *texture,
     buffer_add(&writer->file, texture->palettes,
                wanted != 0 && wanted < texture->palette_bytes ? wanted : texture->palette_bytes);
     buffer_align(&writer->file, SPRITE_ALIGNMENT);
-    if (options->version != 4) {
+    if (libdragon_sprite_version(options->branch) != 4) {
         writer->extension[SPRITE_EXT_PALETTE_COLOURS] = (uint8_t)texture->palette_colours;
     }
 }
@@ -111,7 +111,7 @@ static void store_axes(uint8_t *fields, const sprite_axis_t *axes, sprite_axis_t
 static void finish_extension(writer_t *writer, const texture_t *texture,
                              const sprite_options_t *options) {
     uint8_t *fields = writer->extension;
-    const bool is_old = options->version == 4;
+    const bool is_old = libdragon_sprite_version(options->branch) == 4;
     store_be16(fields + SPRITE_EXT_SIZE, is_old ? SPRITE_EXT_BYTES_4 : SPRITE_EXT_BYTES);
     store_be16(fields + SPRITE_EXT_VERSION, is_old ? 4 : 6);
     uint32_t flags = writer->slots_used;
@@ -159,7 +159,9 @@ static bool write_parts(job_t *job, const texture_t *texture, const sprite_optio
 
     *file = buffer_bytes(&writer.file);
     if (options->compressed) {
-        *file = dca_compress(&job->arena, *file, options->version == 4 ? DCA_3 : DCA_5);
+        *file = dca_compress(&job->arena, *file,
+                             libdragon_sprite_version(options->branch) == 4 ? DCA_3 : DCA_5,
+                             options->branch == LIBDRAGON_2024 ? 8 << 10 : 64 << 10);
     }
     return true;
 }

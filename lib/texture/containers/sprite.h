@@ -5,6 +5,7 @@
 #define TEXTURE_CONTAINERS_SPRITE_H
 
 #include "libdragon_sprite.h"
+#include "texture/libdragon.h"
 #include "texture/texture.h"
 
 /* How the RDP lays the texture along one axis: libdragon's "texparms". */
@@ -21,7 +22,7 @@ typedef struct sprite_detail {
 
 /* Zeroed, it gives an uncompressed file of version 6. */
 typedef struct sprite_options {
-    uint32_t version; /* 4 or 6 */
+    libdragon_branch_t branch;
     bool compressed;
     uint32_t across, down;            /* tile counts to record in place of the column's */
     uint32_t most_levels;             /* level 0 included */

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "image/png_write.h"
+#include "texture/dropin/hand_over.h"
 #include "texture/preview.h"
 #include "texture/tmem.h"
 #include "texture/two_planes.h"
@@ -14,15 +15,28 @@ enum {
     IHQ_MOST_BYTES = 2 * TMEM_BYTES /* as RGBA16 */
 };
 
-/* `count` comes in as 0 unless the user gave it. */
-static bool count_tiles(job_t *job, const sheet_t *sheet, uint32_t side, uint32_t tile,
-                        uint32_t *count) {
+/* `count` comes in as 0 unless the user gave it. What mksprite takes passes with a warning where
+ * the user's libdragon is known, since the project has built so. */
+static bool count_tiles(job_t *job, const sprite_request_t *request, const sheet_t *sheet,
+                        uint32_t side, uint32_t tile, uint32_t *count) {
+    const bool is_lenient = request->source.branch != LIBDRAGON_UNSAID;
     if (tile != 0 && side % tile != 0) {
-        return job_error(
-            job, IN_FILE(sheet->path),
+        const char *fault = text_format(
+            &job->arena,
             "a picture of %ux%u does not divide into tiles: %u is not a multiple of %u, "
             "so libdragon would cut them elsewhere; mend or leave out --tiles",
             sheet->width, sheet->height, side, tile);
+        if (!is_lenient) {
+            return job_error(job, IN_FILE(sheet->path), "%s", fault);
+        }
+        job_warning(job, WARNING_TILE_COUNT, IN_FILE(sheet->path), "%s", fault);
+    }
+    if (tile != 0 && side / tile > UINT8_MAX && is_lenient) {
+        job_warning(job, WARNING_TILE_COUNT, IN_FILE(sheet->path),
+                    "it has %u tiles in a line, and a .sprite counts at most %d, so none are "
+                    "recorded; use larger --tiles",
+                    side / tile, UINT8_MAX);
+        tile = side;
     }
     if (tile != 0) {
         *count = side / tile;
@@ -41,7 +55,7 @@ static uint32_t count_levels(job_t *job, const sprite_request_t *request, const 
     uint32_t count = 1;
     for (; count < most && shorter >> count >= LEAST_LEVEL_SIDE; count++) {
         const uint64_t bytes = taken + tmem_use(format->id, sheet->width, sheet->height, count + 1);
-        if (bytes > tmem_limit(format->id)) {
+        if (bytes > tmem_limit(format->id) && !request->ignores_tmem) {
             if (count == 1) {
                 job_warning(job, WARNING_MIPMAP_FIT, IN_FILE(sheet->path),
                             "it gets no mipmaps: the first would bring a %ux%u %s texture to %zu "
@@ -67,12 +81,13 @@ static texture_options_t options_for(job_t *job, const sprite_request_t *request
         .format = format,
         .dither = request->dither,
         .bleed = BLEED_OFF,
+        .ignores_tmem = request->ignores_tmem,
     };
-    if (request->dither != DITHER_NONE && request->source.version == 4 &&
+    if (request->dither != DITHER_NONE && request->source.branch == LIBDRAGON_2024 &&
         !format_is_indexed(format)) {
         options.dither = DITHER_NONE;
         job_warning(job, WARNING_NO_EFFECT, IN_FILE(sheet->path),
-                    "the mksprite of version 4 dithers only CI4 and CI8, so this %s is left "
+                    "the mksprite of 2024 dithers only CI4 and CI8, so this %s is left "
                     "plain; texconv without --as dithers any format",
                     format->name);
     }
@@ -84,13 +99,13 @@ static bool encode_detail(job_t *job, const sprite_request_t *request, texture_t
         .path = request->detail.path,
         .name = request->detail.path,
         .format = request->detail.format,
-        .version = request->source.version,
+        .branch = request->source.branch,
         .is_detail = true,
     };
     sheet_t sheet;
     planes_kind_t planes = PLANES_NONE;
     texture_options_t options = {.platform = KILN_PLATFORM_N64, .bleed = BLEED_OFF};
-    options.dither = source.version != 4 ? request->dither : DITHER_NONE;
+    options.dither = source.branch != LIBDRAGON_2024 ? request->dither : DITHER_NONE;
     return sprite_source_read(job, &source, &sheet, &options.format, &planes) &&
            texture_encode(job, &sheet, 1, &options, texture);
 }
@@ -145,7 +160,7 @@ static bool check_two_planes(job_t *job, const sprite_request_t *request, const 
     if (kind == PLANES_SHQ && request->mipmaps) {
         job_warning(job, WARNING_NO_EFFECT, place, "an SHQ sprite has no mipmaps; IHQ has");
     }
-    return kind != PLANES_IHQ ||
+    return kind != PLANES_IHQ || request->ignores_tmem ||
            tmem_use(KILN_N64_RGBA16, sheet->width, sheet->height, 1) <= IHQ_MOST_BYTES ||
            job_error(job, place,
                      "it is %ux%u, and IHQ holds at most 64x64, 128x32 or the like; make it "
@@ -162,7 +177,9 @@ static bool encode_two_planes(job_t *job, const sprite_request_t *request, const
     }
     sampler = sampler_settle(sampler, sheet->tiles, image_size(sheet->tiles));
     const two_planes_options_t options = {.kind = kind,
-                                          .grey_is_opaque = request->source.version == 4};
+                                          .ignores_tmem = request->ignores_tmem,
+                                          .grey_is_opaque =
+                                              request->source.branch == LIBDRAGON_2024};
     return check_two_planes(job, request, sheet, kind) &&
            two_planes_encode(job, sheet, &sampler, &options, texture);
 }
@@ -177,8 +194,8 @@ static bool count_all_tiles(job_t *job, const sprite_request_t *request, const s
         options->down = tile.height != 0 ? level->height / tile.height : options->down;
         tile = (extent_t){0};
     }
-    return count_tiles(job, sheet, level->width, tile.width, &options->across) &&
-           count_tiles(job, sheet, level->height, tile.height, &options->down);
+    return count_tiles(job, request, sheet, level->width, tile.width, &options->across) &&
+           count_tiles(job, request, sheet, level->height, tile.height, &options->down);
 }
 
 static void output_level(job_t *job, const char *sprite_path, uint32_t slot, kiln_surface level) {
@@ -209,8 +226,8 @@ static bool convert(job_t *job, const sprite_request_t *request) {
     const sprite_detail_t detail = {request->detail.path != NULL ? &detail_texture : NULL,
                                     request->detail.blend};
     sprite_options_t options = {
-        .version = request->source.version,
-        .compressed = request->compressed,
+        .branch = request->source.branch,
+        .compressed = request->compression == 1,
         .across = request->counts.width,
         .down = request->counts.height,
         .axes = request->texparms.given ? request->texparms.axes : NULL,
@@ -228,7 +245,9 @@ static bool convert(job_t *job, const sprite_request_t *request) {
                                 : encode_main(job, request, detail_texture.levels[0].bytes, &sheet,
                                               format, &texture)) ||
         !count_all_tiles(job, request, &sheet, &texture, &options) ||
-        !sprite_write(job, &texture, &options, &file)) {
+        !sprite_write(job, &texture, &options, &file) ||
+        (request->compression > 1 &&
+         !hand_over_compression(job, sheet.path, request->compression, &file))) {
         return false;
     }
     job_output(job, request->output, file, 0);
@@ -238,7 +257,7 @@ static bool convert(job_t *job, const sprite_request_t *request) {
     job_note(job, IN_FILE(sheet.path), "%s, %ux%u, %u level%s, version %u, %zu bytes",
              planes != PLANES_NONE ? two_planes_name(planes) : format->name, sheet.width,
              sheet.height, texture.level_count, texture.level_count != 1 ? "s" : "",
-             options.version, file.size);
+             libdragon_sprite_version(options.branch), file.size);
     return true;
 }
 

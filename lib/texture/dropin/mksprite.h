@@ -16,7 +16,8 @@ typedef struct sprite_request {
     extent_t tile;   /* the size of a tile, of which only the counts are stored */
     extent_t counts; /* or those counts themselves */
     dither_method_t dither;
-    bool mipmaps, compressed;
+    uint32_t compression; /* 0 to 3 */
+    bool mipmaps, ignores_tmem;
     bool debug; /* also write each level as NAME.N.png */
     texparms_t texparms, detail_texparms;
     detail_request_t detail;

@@ -15,23 +15,13 @@ enum {
     EIGHT_BIT_VALUES = 256
 };
 
-typedef struct refused_format {
-    const char *name;
-    const char *instead;
-} refused_format_t;
+#define DEPTH_FORMAT "ZBUF"
 
-static const refused_format_t refused_formats[] = {
-    {"ZBUF", ""},
-    {"YUV16", "use RGBA16, or "},
-    {"UYVY", "use RGBA16, or "},
-    {"NV12", "use RGBA16, or "},
-    {"NV16", "use RGBA16, or "},
-};
-
-static const refused_format_t *refused_format(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(refused_formats); i++) {
-        if (text_equal_any_case(name, refused_formats[i].name)) {
-            return &refused_formats[i];
+static const char *foreign_format(const char *name) {
+    static const char *const names[] = {"YUV16", "UYVY", "NV12", "NV16"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (text_equal_any_case(name, names[i])) {
+            return names[i];
         }
     }
     return NULL;
@@ -39,7 +29,7 @@ static const refused_format_t *refused_format(const char *name) {
 
 bool sprite_format_is_known(const char *name) {
     return format_named(KILN_PLATFORM_N64, name) != NULL || two_planes_named(name) != PLANES_NONE ||
-           refused_format(name) != NULL;
+           text_equal_any_case(name, DEPTH_FORMAT) || foreign_format(name) != NULL;
 }
 
 /* The first part between dots that names one, as in wall.ci4.png. */
@@ -53,6 +43,15 @@ static const char *format_in_path(arena_t *arena, const char *path) {
         path += length + (path[length] == '.');
     }
     return NULL;
+}
+
+static const char *format_asked_for(arena_t *arena, const sprite_source_options_t *options) {
+    return options->format != NULL ? options->format : format_in_path(arena, options->name);
+}
+
+const char *sprite_source_foreign_format(arena_t *arena, const sprite_source_options_t *options) {
+    const char *name = format_asked_for(arena, options);
+    return name != NULL ? foreign_format(name) : NULL;
 }
 
 static png_colour_type_t colour_type_of(bytes_t file, const picture_t *picture) {
@@ -142,7 +141,7 @@ static kiln_format narrowed(job_t *job, kiln_format id, const picture_t *picture
     if (id == KILN_N64_I8 && greys_suit_i4(job, picture)) {
         return KILN_N64_I4;
     }
-    if (id == KILN_N64_RGBA16 && options->version != 4 && !options->is_detail) {
+    if (id == KILN_N64_RGBA16 && options->branch != LIBDRAGON_2024 && !options->is_detail) {
         const uint32_t colours = count_colours(picture->frames);
         if (colours < EIGHT_BIT_VALUES) {
             return colours <= FOUR_BIT_VALUES ? KILN_N64_CI4 : KILN_N64_CI8;
@@ -151,13 +150,14 @@ static kiln_format narrowed(job_t *job, kiln_format id, const picture_t *picture
     return id;
 }
 
-/* The mksprite of version 4 narrows even a format that the path names. */
+/* The mksprite of 2024 narrows even a format that the path names. */
 static const texel_format_t *settle_format(job_t *job, const sprite_source_options_t *options,
                                            const char *name, png_colour_type_t type,
                                            const picture_t *picture) {
     const kiln_format id = name != NULL ? format_named(KILN_PLATFORM_N64, name)->id
                                         : format_for_type(type, options->is_detail);
-    const bool may_narrow = name == NULL || (options->format == NULL && options->version == 4);
+    const bool may_narrow =
+        name == NULL || (options->format == NULL && options->branch == LIBDRAGON_2024);
     return format_of(may_narrow ? narrowed(job, id, picture, options) : id);
 }
 
@@ -208,9 +208,9 @@ static uint8_t grey_near_red(rgba_t colour, uint32_t bits) {
 /* A game's lighting was tuned to the greys that its mksprite made, so these stay within a step of
  * them. */
 static void make_grey(job_t *job, const picture_t *picture, const texel_format_t *format,
-                      uint32_t version) {
+                      libdragon_branch_t branch) {
     const image_t *image = picture->frames;
-    if (!format_has_alpha(format) && version != 4 && !is_grey(image)) {
+    if (!format_has_alpha(format) && branch != LIBDRAGON_2024 && !is_grey(image)) {
         take_stretched_luma(image);
         return;
     }
@@ -219,6 +219,24 @@ static void make_grey(job_t *job, const picture_t *picture, const texel_format_t
         pixel->r = pixel->g = pixel->b = grey_near_red(*pixel, bits);
     }
     source_settle_intensity(job, picture, format);
+}
+
+/* The RDP's depth buffer holds 18 bits as a float: how many ones they begin with, and the 11 bits
+ * after those. A ZBUF sprite is such words, labelled IA16, from the picture's grey. */
+static void make_depths(picture_t *picture) {
+    rgba_t *pixels = picture->frames->pixels;
+    for (size_t i = 0; i < image_area(picture->frames); i++) {
+        const uint32_t depth = 4U * (picture->wide_levels != NULL ? picture->wide_levels[i]
+                                                                  : level_widen(pixels[i].r));
+        uint32_t ones = 0;
+        while (ones < 7 && (depth >> (17 - ones) & 1) != 0) {
+            ones++;
+        }
+        const uint32_t word = (ones << 11 | (depth >> (ones < 6 ? 6 - ones : 0) & 0x7FF)) << 2;
+        const uint8_t high = (uint8_t)(word >> 8);
+        pixels[i] = (rgba_t){high, high, high, (uint8_t)word};
+    }
+    picture->indices = NULL;
 }
 
 /* The video interface's gamma correction takes a square root, so this squares. */
@@ -232,14 +250,11 @@ static void undo_gamma(rgba_t *colours, size_t count) {
 
 bool sprite_source_read(job_t *job, const sprite_source_options_t *options, sheet_t *sheet,
                         const texel_format_t **format, planes_kind_t *planes) {
-    const char *name =
-        options->format != NULL ? options->format : format_in_path(&job->arena, options->name);
-    const refused_format_t *refused = name != NULL ? refused_format(name) : NULL;
-    if (refused != NULL) {
+    const char *name = format_asked_for(&job->arena, options);
+    const bool is_depth = name != NULL && text_equal_any_case(name, DEPTH_FORMAT);
+    if (name != NULL && foreign_format(name) != NULL) {
         return job_error(job, IN_FILE(options->name),
-                         "the format %s is not supported; %srun libdragon's own mksprite for this "
-                         "file",
-                         refused->name, refused->instead);
+                         "a detail texture cannot be %s; use a format such as I4", name);
     }
     *planes = name != NULL ? two_planes_named(name) : PLANES_NONE;
     if (*planes != PLANES_NONE && options->is_detail) {
@@ -249,15 +264,20 @@ bool sprite_source_read(job_t *job, const sprite_source_options_t *options, shee
     bytes_t file;
     picture_t picture;
     if (!job_read(job, options->path, NOWHERE, PICTURE_MOST_BYTES, &file) ||
-        !picture_decode(job, options->name, file, 0, &picture)) {
+        !picture_decode(job, options->name, file, is_depth ? PICTURE_WIDE_LEVELS : 0, &picture)) {
         return false;
     }
     source_keep_first_frame(job, &picture);
+    if (is_depth) {
+        *format = format_of(KILN_N64_IA16);
+        make_depths(&picture);
+        return sheet_arrange(job, &picture, 1, &(sheet_options_t){0}, sheet);
+    }
     *format = *planes != PLANES_NONE
                   ? format_of(KILN_N64_RGBA16)
                   : settle_format(job, options, name, colour_type_of(file, &picture), &picture);
     if (colour_grid_info((*format)->grid)->grey) {
-        make_grey(job, &picture, *format, options->version);
+        make_grey(job, &picture, *format, options->branch);
     }
     if (options->gamma) {
         undo_gamma(picture.frames->pixels, image_area(picture.frames));

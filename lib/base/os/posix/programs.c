@@ -54,8 +54,8 @@ static os_error_t open_scratch(char *pattern, bytes_t contents, int *file) {
     return error;
 }
 
-static os_error_t run_with(char *const *arguments, const int files[STREAM_COUNT],
-                           uint32_t *status) {
+static os_error_t run_with(char *const *arguments, char *const *variables,
+                           const int files[STREAM_COUNT], uint32_t *status) {
     posix_spawn_file_actions_t actions;
     os_error_t error = posix_spawn_file_actions_init(&actions);
     if (error != OS_OK) {
@@ -68,7 +68,7 @@ static os_error_t run_with(char *const *arguments, const int files[STREAM_COUNT]
     }
     pid_t child = 0;
     if (error == OS_OK) {
-        error = posix_spawn(&child, arguments[0], &actions, NULL, arguments, environ);
+        error = posix_spawn(&child, arguments[0], &actions, NULL, arguments, variables);
     }
     posix_spawn_file_actions_destroy(&actions);
     int ending = 0;
@@ -84,11 +84,23 @@ static os_error_t read_back(arena_t *arena, int file, bytes_t *contents) {
     return lseek(file, 0, SEEK_SET) == 0 ? posix_read(arena, file, SIZE_MAX / 2, contents) : errno;
 }
 
-os_error_t os_run(arena_t *arena, const text_list_t *arguments, bytes_t input,
+static char **environment_with(arena_t *arena, const char *variable) {
+    size_t count = 0;
+    while (environ[count] != NULL) {
+        count++;
+    }
+    char **list = arena_alloc(arena, count + 2, sizeof *list);
+    memcpy(list, environ, count * sizeof *list);
+    list[count] = variable != NULL ? arena_copy(arena, variable, strlen(variable)) : NULL;
+    return list;
+}
+
+os_error_t os_run(arena_t *arena, const text_list_t *arguments, const char *variable, bytes_t input,
                   os_ending_t *ending) {
     *ending = (os_ending_t){0, buffer_bytes(&(buffer_t){0}), buffer_bytes(&(buffer_t){0})};
     char **list = arena_alloc(arena, arguments->count + 1, sizeof *list);
     memcpy(list, arguments->items, arguments->count * sizeof *list);
+    char *const *variables = environment_with(arena, variable);
     char *patterns[STREAM_COUNT];
     for (size_t i = 0; i < STREAM_COUNT; i++) {
         patterns[i] = posix_temporary_pattern(arena);
@@ -98,7 +110,7 @@ os_error_t os_run(arena_t *arena, const text_list_t *arguments, bytes_t input,
     for (size_t i = 0; i < STREAM_COUNT && error == OS_OK; i++) {
         error = open_scratch(patterns[i], i == OS_STANDARD_INPUT ? input : (bytes_t){0}, &files[i]);
     }
-    error = error != OS_OK ? error : run_with(list, files, &ending->status);
+    error = error != OS_OK ? error : run_with(list, variables, files, &ending->status);
     error = error != OS_OK ? error : read_back(arena, files[OS_STANDARD_OUTPUT], &ending->output);
     error = error != OS_OK ? error : read_back(arena, files[OS_STANDARD_ERROR], &ending->messages);
     for (size_t i = 0; i < STREAM_COUNT && files[i] >= 0; i++) {

@@ -90,13 +90,18 @@ static os_error_t read_back(arena_t *arena, HANDLE file, bytes_t *contents) {
     return rewind_file(file) ? win32_read(arena, file, SIZE_MAX / 2, contents) : win32_error();
 }
 
-os_error_t os_run(arena_t *arena, const text_list_t *arguments, bytes_t input,
+os_error_t os_run(arena_t *arena, const text_list_t *arguments, const char *variable, bytes_t input,
                   os_ending_t *ending) {
     *ending = (os_ending_t){0, buffer_bytes(&(buffer_t){0}), buffer_bytes(&(buffer_t){0})};
     const char *program = arguments->items[0];
     /* Windows would hand a batch file to cmd.exe, which reads quotation marks in another way. */
     if (!path_has_extension(program, ".exe")) {
         return os_file_info(program).kind == OS_MISSING ? ENOENT : ENOEXEC;
+    }
+    /* Children inherit it, and os_environment() reads a copy that does not change. */
+    const char *value = variable != NULL ? strchr(variable, '=') : NULL;
+    if (value != NULL) {
+        SetEnvironmentVariableA(arena_copy(arena, variable, (size_t)(value - variable)), value + 1);
     }
     buffer_t line = {.arena = arena};
     for (size_t i = 0; i < arguments->count; i++) {
