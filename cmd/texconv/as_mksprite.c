@@ -132,6 +132,7 @@ static bool add_request(parser_t *parser, const char *path, const char *name, co
     sprite_request_t request = settings->request;
     request.source.path = path;
     request.source.name = name;
+    request.source.is_exact = settings->branch != LIBDRAGON_UNSAID;
     request.output = output;
     request.mipmaps = settings->mipmap != 0;
     request.compression = settings->level != LEVEL_NOT_GIVEN ? settings->level : level;
@@ -294,6 +295,8 @@ static bool settle_branches(parser_t *parser) {
             }
             is_settled = true;
             *branch = usual;
+            parser->requests.items[i].source.is_exact =
+                usual != LIBDRAGON_UNSAID && os_environment(LIBDRAGON_VERSION_VARIABLE) == NULL;
         }
     }
     return true;

@@ -39,7 +39,7 @@ enum {
     WARNING(NO_EFFECT, AREA_MKSPRITE | AREA_GXTEXCONV, "no-effect", "an option, key or line that does nothing") \
     WARNING(TILE_COUNT, AREA_MKSPRITE, "tile-count", "--tiles that do not divide the picture, or are too many to count") \
     WARNING(FRAMES_LOST, AREA_MKSPRITE | AREA_GXTEXCONV, "frames-lost", "an animation, of which only the first frame is taken") \
-    WARNING(GREYS_MERGED, AREA_MKSPRITE, "greys-merged", "close greys that AUTO puts in I4, since I8 would not fit TMEM") \
+    WARNING(GREYS_MERGED, AREA_MKSPRITE, "greys-merged", "close greys that AUTO puts in I4") \
     WARNING(RENAMED_ID, AREA_GXTEXCONV, "renamed-id", "an id that cannot name a macro in C") \
     \
     /* Terrain */ \

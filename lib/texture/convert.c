@@ -200,9 +200,8 @@ typedef struct trial {
 
 static void write_aside(job_t *aside, void *context) {
     const trial_t *trial = context;
-    container_options_t wrapping = trial->conversion->wrapping;
-    wrapping.sprite.compressed = false;
-    trial->conversion->container->write(aside, trial->texture, &wrapping, "trial");
+    trial->conversion->container->write(aside, trial->texture, &trial->conversion->wrapping,
+                                        "trial");
 }
 
 /* The file that a texture would become, for shrinking to measure. A fault is reported later. */
@@ -227,7 +226,8 @@ static void convert_together(job_t *job, const conversion_t *conversion,
         read_sheet(job, &tasks[i], conversion, &sheets[i]);
     }
     texture_options_t options = conversion->texture;
-    options.shrink.wrapper = (shrink_wrapper_t){try_wrapping, conversion};
+    options.shrink.wrapper =
+        (shrink_wrapper_t){try_wrapping, conversion, conversion->wrapping.sprite.compressed};
     if (!job_ok(job) || !check_palette_count(job, &options, sheets, count) ||
         !texture_make(job, sheets, count, &options, textures)) {
         return;

@@ -163,14 +163,20 @@ class Formats(SpriteTest):
         self.assertEqual(self.format_of("", "a.ci8.png"), "CI8")
         self.assertEqual(self.format_of("--sprite-version 4", "a.ci8.png"), "CI4")
 
-    def test_what_is_not_supported_is_refused_by_name(self):
+    def test_zbuf_is_the_rdps_float(self):
+        Image.fromarray(np.array([[0, 0x7FFF, 0x8000, 0xC123, 0xFE00, 0xFFFF]], np.uint16)).save("in.zbuf.png")
+        sprite = self.sprite("", "in.zbuf.png")
+        self.assertEqual((CODES[sprite[5] & 0x1F], sprite[8:20].hex(" ", 2)), ("IA16", "0000 1ffc 2000 4120 e000 fff0"))
+
+    def test_without_an_sdk_the_error_says_what_is_needed(self):
         self.picture(noise(4, 4))
-        for name in ("ZBUF", "YUV16", "UYVY", "NV12", "NV16"):
-            self.refused(f"-f {name} in.png", [f"format {name}", "libdragon's own mksprite"])
-        self.refused(self.picture(noise(4, 4), "a.zbuf.png"), "a.zbuf.png: error: the format ZBUF")
-        self.refused("-c 2 in.png", ["level 2", "mkasset -c 2"])
-        self.refused("--compress 3 in.png", ["level 3", "mkasset -c 3"])
-        self.refused("--lossy 80 in.png", "lossy sprites")
+        for name in ("YUV16", "UYVY", "NV12", "NV16"):
+            self.refused(f"-f {name} in.png", [f"format {name}", "libdragon's own mksprite", "N64_INST is not set"])
+        self.refused(self.picture(noise(4, 4), "a.nv12.png"), "a.nv12.png: error: the format NV12")
+        self.refused("-c 2 in.png", ["level 2", "mkasset", "N64_INST"])
+        self.refused("--compress 3 in.png", ["level 3", "mkasset"])
+        self.refused("--lossy 80 in.png", "a lossy sprite")
+        self.refused("--novel in.png", "N64_INST", 2)
         self.assertEqual(self.sprite("-L 100 -c 2 -c 0"), self.sprite())
 
     def test_other_kinds_of_picture(self):

@@ -53,7 +53,7 @@ class Loader(ToolTest):
         for cpu in CPUS:
             output_of(f"{cpu}-linux-gnu-ld", "-r", "-o", "all.o", *compile_freestanding(cpu, LOADER + VIEW, BARE[cpu] + LIKE_AN_SDK))
             needed = set(output_of(f"{cpu}-linux-gnu-nm", "-uj", "all.o").split())
-            helpers = {name for name in needed if re.fullmatch(r"__\w+[ds]i[23]|__floatdisf|_(save|rest)gpr_\w+", name)}
+            helpers = {name for name in needed if re.fullmatch(r"__\w+[ds]i[23]|__floatdisf|_(save|rest)[gf]pr_\w+", name)}
             self.assertLessEqual(needed - helpers, {"memcpy", "memset"})
             _, data, bss = output_of(f"{cpu}-linux-gnu-size", "all.o").split()[6:9]
             self.assertEqual((data, bss), ("0", "0"))

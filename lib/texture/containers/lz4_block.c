@@ -1,5 +1,6 @@
-/* Hash chains find a long match at each byte, and a pass from the end then picks the cheapest way
- * through them. An offset always costs two bytes, so only the longest match of each byte matters.
+/* Hash chains find long matches, and a pass from the end then picks the cheapest way through them.
+ * An offset always costs two bytes, so only the longest match at each byte matters. The data is
+ * taken in stretches, whose tables stay in the cache.
  */
 #include "texture/containers/lz4_block.h"
 
@@ -11,26 +12,53 @@ enum {
     LAST_LITERALS = 5, /* a block ends with so many */
     LAST_MATCH = 12,   /* and no match starts nearer its end */
     SHORT_LENGTH = 15, /* what a token holds */
-    MOST_TRIES = 24,   /* of earlier places, for one byte */
-    LONG_ENOUGH = 48,  /* of a match, to follow it without looking for a better */
-    MOST_HASH_BITS = 15
+    STRETCH = 16384,
+    LEAST_TRIES = 12,  /* of earlier places, in one search; a wide window gets more */
+    LONG_ENOUGH = 128, /* of a match, to end the search */
+    MOST_BEFORE = 64,  /* bytes that a match is followed back */
+    MOST_HASH_BITS = 14
 };
 
 typedef struct step {
-    uint32_t length; /* of the match that starts here, or 0 */
-    uint32_t cost;   /* in bytes, of all from here on */
-    uint16_t distance;
-    uint16_t earlier; /* how far back the last place with the same hash is, or 0 */
+    uint16_t length, distance; /* of the match that starts here; the length is 0 if none does */
 } step_t;
+
+typedef struct packer {
+    const uint8_t *data;
+    uint32_t size, window;
+    uint16_t *earlier;    /* by place: how far back the last with the same hash is, or 0 */
+    uint32_t first, past; /* of the stretch */
+    step_t *steps;        /* from its first place */
+    uint16_t *costs;      /* in bytes, of all the stretch from each place on */
+} packer_t;
 
 static uint32_t word_at(const uint8_t *at) {
     return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
 }
 
+static uint32_t least(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static void link_places(arena_t *arena, const packer_t *packer) {
+    uint32_t bits = 8;
+    while (bits < MOST_HASH_BITS && 1U << bits < packer->size) {
+        bits++;
+    }
+    /* Kept to 16 bits, an old place may pass for a near one; a search only finds no match there. */
+    uint16_t *last = ARENA_NEW(arena, uint16_t, (size_t)1 << bits);
+    for (uint32_t at = 0; at + LEAST_MATCH <= packer->size; at++) {
+        uint16_t *slot = &last[word_at(packer->data + at) * 2654435761U >> (32 - bits)];
+        packer->earlier[at] = (uint16_t)(at - *slot);
+        *slot = (uint16_t)at;
+    }
+}
+
+/* Of two places whose first four bytes are equal. */
 static uint32_t common_length(const uint8_t *a, const uint8_t *b, uint32_t most) {
-    uint32_t length = 0;
-    while (length + 8 <= most && memcmp(a + length, b + length, 8) == 0) {
-        length += 8;
+    uint32_t length = LEAST_MATCH;
+    while (length + 4 <= most && word_at(a + length) == word_at(b + length)) {
+        length += 4;
     }
     while (length < most && a[length] == b[length]) {
         length++;
@@ -38,96 +66,95 @@ static uint32_t common_length(const uint8_t *a, const uint8_t *b, uint32_t most)
     return length;
 }
 
-static void link_places(arena_t *arena, bytes_t data, step_t *steps) {
-    uint32_t bits = 8;
-    while (bits < MOST_HASH_BITS && (size_t)1 << bits < data.size) {
-        bits++;
-    }
-    uint32_t *last = ARENA_NEW(arena, uint32_t, (size_t)1 << bits);
-    for (uint32_t at = 0; at + LEAST_MATCH <= data.size; at++) {
-        uint32_t *slot = &last[word_at(data.data + at) * 2654435761U >> (32 - bits)];
-        const uint32_t back = at + 1 - *slot;
-        steps[at].earlier = *slot != 0 && back <= MOST_DISTANCE ? (uint16_t)back : 0;
-        *slot = at + 1;
-    }
-}
-
-/* A longer match than the one in hand must hold each four bytes of that, and the byte after. So
- * the chain to follow is that of its last four, which in flat art is far shorter than its first's.
- */
-static void improve_match(const uint8_t *data, step_t *steps, uint32_t at, uint32_t most,
-                          uint32_t window) {
-    step_t *step = &steps[at];
-    const uint32_t reach = at < window ? at : window;
-    uint32_t key = step->length >= LEAST_MATCH ? step->length + 1 - LEAST_MATCH : 0;
+/* Records matches that hold the four bytes at `key`, each at its own start. Returns the most bytes
+ * that one has from `key` on, or 0. */
+static uint32_t search(const packer_t *packer, uint32_t key, uint32_t most) {
+    const uint8_t *here = packer->data + key;
+    const uint16_t *earlier = packer->earlier + key;
+    const uint32_t reach = least(key, packer->window);
+    const uint32_t word = word_at(here);
+    uint32_t longest = 0;
     uint32_t distance = 0;
-    for (uint32_t tries = MOST_TRIES; tries > 0 && step->length < most; tries--) {
-        const uint32_t back = steps[at + key - distance].earlier;
+    for (uint32_t tries = LEAST_TRIES + packer->window / 2048; tries > 0 && longest < LONG_ENOUGH;
+         tries--) {
+        const uint32_t back = *(earlier - distance);
         distance += back;
         if (back == 0 || distance > reach) {
-            return;
+            break;
         }
-        const uint8_t *earlier = data + at - distance;
-        if (word_at(earlier) != word_at(data + at)) {
+        const uint8_t *there = here - distance;
+        if (word_at(there) != word) {
             continue;
         }
-        const uint32_t length = common_length(earlier, data + at, most);
-        if (length > step->length) {
-            step->length = length;
-            step->distance = (uint16_t)distance;
-            key = length + 1 - LEAST_MATCH;
-            distance = 0;
+        const uint32_t after = common_length(there, here, most);
+        const uint32_t room = least(least(key - packer->first, key - distance), MOST_BEFORE);
+        uint32_t before = 0;
+        while (before < room && *(here - before - 1) == *(there - before - 1)) {
+            before++;
         }
+        step_t *step = &packer->steps[key - before - packer->first];
+        if (before + after > step->length) {
+            *step = (step_t){(uint16_t)(before + after), (uint16_t)distance};
+        }
+        longest = after > longest ? after : longest;
     }
+    return longest;
 }
 
-static void find_matches(bytes_t data, step_t *steps, uint32_t window) {
-    uint32_t searched = 0; /* the length of the match where a search last found one */
-    for (uint32_t at = 1; at + LAST_MATCH <= data.size; at++) {
-        step_t *step = &steps[at];
-        if (step[-1].length > LEAST_MATCH) {
-            step->length = step[-1].length - 1;
-            step->distance = step[-1].distance;
-        }
-        if (step->length < LONG_ENOUGH || searched - step->length < LEAST_MATCH) {
-            const uint32_t before = step->length;
-            improve_match(data.data, steps, at, (uint32_t)data.size - LAST_LITERALS - at, window);
-            searched = step->length > before ? step->length : searched;
-        }
+/* Only a match that goes past the end of those found is of use, and it holds the bytes round that
+ * end. So there is about one search for each match, and not one for each byte. */
+static void find_matches(const packer_t *packer) {
+    const uint32_t limit = least(packer->past, packer->size - LAST_LITERALS);
+    const uint32_t last = least(limit - LEAST_MATCH, packer->size - LAST_MATCH);
+    memset(packer->steps, 0, (packer->past - packer->first) * sizeof(step_t));
+    for (uint32_t key = packer->first; key <= last;) {
+        const uint32_t longest = search(packer, key, limit - key);
+        key += longest != 0 ? longest + 1 - LEAST_MATCH : 1;
+    }
+    step_t running = {0, 0};
+    for (uint32_t at = packer->first; at <= last; at++) {
+        step_t *step = &packer->steps[at - packer->first];
+        const bool goes_on = running.length > LEAST_MATCH && running.length > step->length;
+        running = goes_on ? (step_t){(uint16_t)(running.length - 1), running.distance} : *step;
+        *step = running;
     }
 }
 
 /* The bytes that a length takes besides its token. */
 static uint32_t extra_bytes(uint32_t length) {
-    return length < SHORT_LENGTH ? 0 : (length - SHORT_LENGTH) / 255 + 1;
+    return (length + 255 - SHORT_LENGTH) / 255;
 }
 
-static void try_length(step_t *step, uint32_t length) {
-    const uint32_t cost = 3 + extra_bytes(length - LEAST_MATCH) + step[length].cost;
-    if (cost < step->cost || (cost == step->cost && step->length == 0)) {
-        step->cost = cost;
-        step->length = length;
+/* Cutting a match short can pay only where the next then starts, within its last three bytes. */
+static uint32_t best_end(const uint16_t *costs, uint32_t at, uint32_t end) {
+    uint32_t best = end;
+    for (uint32_t cut = 1; cut < LEAST_MATCH && end - cut >= at + LEAST_MATCH; cut++) {
+        best = costs[end - cut] < costs[best] ? end - cut : best;
     }
+    return best;
 }
 
-/* Cutting a match short can pay only where the next then starts, or where its length takes a byte
- * less. */
-static void choose_matches(step_t *steps, uint32_t size) {
+static void choose_matches(const packer_t *packer) {
+    uint16_t *costs = packer->costs;
     uint32_t literals = 0;
-    for (uint32_t at = size; at-- > 0;) {
-        step_t *step = &steps[at];
-        const uint32_t longest = step->length;
-        literals++;
-        step->length = 0;
-        step->cost =
-            step[1].cost + 1 + (literals >= SHORT_LENGTH && literals % 255 == SHORT_LENGTH);
-        for (uint32_t cut = 0; cut < LEAST_MATCH && longest >= LEAST_MATCH + cut; cut++) {
-            try_length(step, longest - cut);
+    uint32_t end = 0;
+    uint32_t best = 0;
+    uint32_t at = packer->past - packer->first;
+    costs[at] = 0;
+    while (at-- > 0) {
+        step_t *step = &packer->steps[at];
+        uint32_t cost = costs[at + 1] + 1U + (++literals == SHORT_LENGTH);
+        if (step->length != 0) {
+            if (at + step->length != end || step->length < 2 * LEAST_MATCH) {
+                end = at + step->length;
+                best = best_end(costs, at, end);
+            }
+            const uint32_t matched = 3 + extra_bytes(best - at - LEAST_MATCH) + costs[best];
+            step->length = (uint16_t)(matched <= cost ? best - at : 0);
+            literals = matched <= cost ? 0 : literals;
+            cost = least(matched, cost);
         }
-        if (longest >= LEAST_MATCH + SHORT_LENGTH) {
-            try_length(step, longest - 1 - (longest - LEAST_MATCH - SHORT_LENGTH) % 255);
-        }
-        literals = step->length != 0 ? 0 : literals;
+        costs[at] = (uint16_t)cost;
     }
 }
 
@@ -141,46 +168,48 @@ static uint8_t *put_length(uint8_t *out, uint32_t length) {
     return out;
 }
 
-static uint32_t in_token(uint32_t length) {
-    return length < SHORT_LENGTH ? length : SHORT_LENGTH;
-}
-
 /* `match` has a length of 0 in the last sequence. */
-static uint8_t *put_sequence(uint8_t *out, const uint8_t *literals, uint32_t count,
-                             const step_t *match) {
-    const uint32_t more = match->length != 0 ? match->length - LEAST_MATCH : 0;
-    *out++ = (uint8_t)(in_token(count) << 4 | in_token(more));
+static uint8_t *put_sequence(uint8_t *out, const uint8_t *literals, uint32_t count, step_t match) {
+    const uint32_t more = match.length != 0 ? match.length - (uint32_t)LEAST_MATCH : 0;
+    *out++ = (uint8_t)(least(count, SHORT_LENGTH) << 4 | least(more, SHORT_LENGTH));
     out = put_length(out, count);
     memcpy(out, literals, count);
     out += count;
-    if (match->length != 0) {
-        *out++ = (uint8_t)match->distance;
-        *out++ = (uint8_t)(match->distance >> 8);
+    if (match.length != 0) {
+        *out++ = (uint8_t)match.distance;
+        *out++ = (uint8_t)(match.distance >> 8);
         out = put_length(out, more);
     }
     return out;
 }
 
 bytes_t lz4_block(arena_t *arena, bytes_t data, uint32_t window) {
-    const uint32_t size = (uint32_t)data.size;
     uint8_t *block = arena_alloc(arena, data.size + data.size / 255 + 16, 1);
     const arena_mark_t mark = arena_mark(arena);
-    step_t *steps = ARENA_NEW(arena, step_t, data.size + 1);
-    link_places(arena, data, steps);
-    find_matches(data, steps, window < MOST_DISTANCE ? window : MOST_DISTANCE);
-    choose_matches(steps, size);
+    packer_t packer = {.data = data.data, .size = (uint32_t)data.size};
+    packer.window = least(window, MOST_DISTANCE);
+    packer.earlier = ARENA_NEW(arena, uint16_t, data.size);
+    packer.steps = ARENA_NEW(arena, step_t, least(packer.size, STRETCH));
+    packer.costs = ARENA_NEW(arena, uint16_t, least(packer.size, STRETCH) + 1);
+    link_places(arena, &packer);
 
     uint8_t *out = block;
     uint32_t from = 0;
-    for (uint32_t at = 0; at < size;) {
-        if (steps[at].length == 0) {
-            at++;
-            continue;
+    for (; packer.first + LAST_MATCH <= packer.size; packer.first = packer.past) {
+        packer.past = least(packer.first + STRETCH, packer.size);
+        find_matches(&packer);
+        choose_matches(&packer);
+        for (uint32_t at = packer.first; at < packer.past;) {
+            const step_t step = packer.steps[at - packer.first];
+            if (step.length == 0) {
+                at++;
+                continue;
+            }
+            out = put_sequence(out, data.data + from, at - from, step);
+            from = at += step.length;
         }
-        out = put_sequence(out, data.data + from, at - from, &steps[at]);
-        from = at += steps[at].length;
     }
-    out = put_sequence(out, data.data + from, size - from, &steps[size]);
+    out = put_sequence(out, data.data + from, packer.size - from, (step_t){0, 0});
     arena_release(arena, mark);
     return (bytes_t){block, (size_t)(out - block)};
 }

@@ -19,7 +19,7 @@ enum {
  * the user's libdragon is known, since the project has built so. */
 static bool count_tiles(job_t *job, const sprite_request_t *request, const sheet_t *sheet,
                         uint32_t side, uint32_t tile, uint32_t *count) {
-    const bool is_lenient = request->source.branch != LIBDRAGON_UNSAID;
+    const bool is_lenient = request->source.is_exact;
     if (tile != 0 && side % tile != 0) {
         const char *fault = text_format(
             &job->arena,
@@ -100,6 +100,7 @@ static bool encode_detail(job_t *job, const sprite_request_t *request, texture_t
         .name = request->detail.path,
         .format = request->detail.format,
         .branch = request->source.branch,
+        .is_exact = request->source.is_exact,
         .is_detail = true,
     };
     sheet_t sheet;

@@ -94,9 +94,9 @@ static bool fits_tmem(kiln_format id, const picture_t *picture) {
     return tmem_use(id, picture->width, picture->height, 1) <= tmem_limit(id);
 }
 
-/* mksprite takes I4 for any 16 greys. We do so if they all stay apart, or if a game may be relying
- * on the texture fitting TMEM. */
-static bool greys_suit_i4(job_t *job, const picture_t *picture) {
+/* mksprite takes I4 for any 16 greys. Unless it is to be followed exactly, we do so only if they
+ * all stay apart, or if a game may be relying on the texture fitting TMEM. */
+static bool greys_suit_i4(job_t *job, const picture_t *picture, bool is_exact) {
     bool used[EIGHT_BIT_VALUES] = {0};
     for (size_t i = 0; i < image_area(picture->frames); i++) {
         used[picture->frames->pixels[i].r] = true;
@@ -116,12 +116,12 @@ static bool greys_suit_i4(job_t *job, const picture_t *picture) {
     if (greys > FOUR_BIT_VALUES || left == greys) {
         return greys <= FOUR_BIT_VALUES;
     }
-    if (fits_tmem(KILN_N64_I8, picture) || !fits_tmem(KILN_N64_I4, picture)) {
+    if (!is_exact && (fits_tmem(KILN_N64_I8, picture) || !fits_tmem(KILN_N64_I4, picture))) {
         return false;
     }
     job_warning(job, WARNING_GREYS_MERGED, IN_FILE(picture->path),
-                "I4 leaves %u of its %u greys, but I8 would not fit TMEM; choose one with --format",
-                left, greys);
+                "I4 leaves %u of its %u greys, but %s; choose one with --format", left, greys,
+                is_exact ? "mksprite chooses it over I8" : "I8 would not fit TMEM");
     return true;
 }
 
@@ -138,7 +138,7 @@ static kiln_format narrowed(job_t *job, kiln_format id, const picture_t *picture
     if (id == KILN_N64_CI8 && picture->indices != NULL && indices_fit_ci4(picture)) {
         return KILN_N64_CI4;
     }
-    if (id == KILN_N64_I8 && greys_suit_i4(job, picture)) {
+    if (id == KILN_N64_I8 && greys_suit_i4(job, picture, options->is_exact)) {
         return KILN_N64_I4;
     }
     if (id == KILN_N64_RGBA16 && options->branch != LIBDRAGON_2024 && !options->is_detail) {

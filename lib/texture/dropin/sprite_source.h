@@ -13,6 +13,7 @@ typedef struct sprite_source_options {
     const char *name;   /* for messages, and searched for the name of a format */
     const char *format; /* a known one, or NULL for AUTO */
     libdragon_branch_t branch;
+    bool is_exact; /* the branch was named or found, so even its poor choices are followed */
     bool gamma;
     bool is_detail; /* so AUTO must not choose a palette */
 } sprite_source_options_t;

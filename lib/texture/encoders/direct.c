@@ -6,6 +6,22 @@
 #include "texture/encoders/cmpr.h"
 #include "texture/encoders/encoder.h"
 
+static void pack_all(const texel_format_t *format, const rgba_t *shown, size_t count,
+                     uint16_t *values) {
+    /* The format of most large sprites has a loop that the compiler can vectorise. */
+    if (format->id == KILN_N64_RGBA16) {
+        for (size_t i = 0; i < count; i++) {
+            const rgba_t colour = shown[i];
+            values[i] = (uint16_t)(colour.r >> 3 << 11 | colour.g >> 3 << 6 | colour.b >> 3 << 1 |
+                                   colour.a >> 7);
+        }
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        values[i] = (uint16_t)format_pack(format, shown[i]);
+    }
+}
+
 void encode_direct(job_t *job, const encoding_t *encoding, uint8_t *out) {
     const size_t count = image_area(&encoding->image);
     rgba_t *shown = ARENA_NEW(&job->arena, rgba_t, count);
@@ -15,9 +31,7 @@ void encode_direct(job_t *job, const encoding_t *encoding, uint8_t *out) {
     } else {
         dither_to_grid(&job->arena, &encoding->image, &encoding->dither, shown);
     }
-    for (size_t i = 0; i < count; i++) {
-        values[i] = (uint16_t)format_pack(encoding->format, shown[i]);
-    }
+    pack_all(encoding->format, shown, count, values);
     encoder_store(encoding, values, out);
 }
 

@@ -72,7 +72,11 @@ static void weigh(const shrinker_t *shrinker, result_t *result) {
         buffer_add(&file, texture->texels, texel_bytes(texture));
         weighing.file = buffer_bytes(&file);
     }
-    parallel_for(job, COUNT_OF(methods), weigh_one, &weighing);
+    if (wrapper->compresses) {
+        result->sizes[0] = result->sizes[1] = weighing.file.size;
+    } else {
+        parallel_for(job, COUNT_OF(methods), weigh_one, &weighing);
+    }
     arena_release(&job->arena, mark);
 }
 

@@ -21,6 +21,7 @@ enum {
 typedef struct shrink_wrapper {
     bytes_t (*wrap)(job_t *job, const texture_t *texture, const void *context);
     const void *context;
+    bool compresses; /* the file is compressed already, and only its own size counts */
 } shrink_wrapper_t;
 
 typedef struct shrink_options {
