@@ -156,7 +156,8 @@ static void fill_map(tile_map_t *map) {
 void making_map_tiles(making_t *making) {
     arena_t *arena = &making->job->arena;
     scenery_t *scenery = making->scenery;
-    LIST(tile_map_t *) maps = {0};
+    tile_map_t **maps = ARENA_NEW(arena, tile_map_t *, scenery->strata.count);
+    size_t map_count = 0;
     tile_map_t **by_stratum = ARENA_NEW(arena, tile_map_t *, scenery->strata.count);
     map_t indices = {0};
     for (size_t i = 0; i < scenery->strata.count; i++) {
@@ -168,18 +169,18 @@ void making_map_tiles(making_t *making) {
         }
         const char *key = text_format(arena, "%u %u %u %u", layer->tilesets.first,
                                       layer->tilesets.count, layer->tile_width, layer->tile_height);
-        const size_t index = map_add(arena, &indices, key, maps.count);
-        if (index == maps.count) {
-            tile_map_t *map = *LIST_PUSH(arena, &maps) = ARENA_NEW(arena, tile_map_t, 1);
+        const size_t index = map_add(arena, &indices, key, map_count);
+        if (index == map_count) {
+            tile_map_t *map = maps[map_count++] = ARENA_NEW(arena, tile_map_t, 1);
             map->making = making;
             map->layer = layer;
             map->grid = stratum->grid;
         }
-        by_stratum[i] = maps.items[index];
+        by_stratum[i] = maps[index];
         use_layer(by_stratum[i], layer);
     }
-    for (size_t i = 0; i < maps.count; i++) {
-        fill_map(maps.items[i]);
+    for (size_t i = 0; i < map_count; i++) {
+        fill_map(maps[i]);
     }
     for (size_t i = 0; i < scenery->strata.count; i++) {
         kiln_stratum *stratum = &scenery->strata.items[i];
