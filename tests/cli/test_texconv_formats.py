@@ -181,10 +181,10 @@ class Containers(TextureTest):
             if version == 4:
                 packed = len(file) - 20
                 self.assertEqual(struct.unpack_from(">4sHHIII", file),
-                                 (b"DCA3", 1, 0x100, packed, size, (packed >> 8) + 32))
+                                 (b"DCA3", 1, 0x101, packed, size, (packed >> 8) + 32))
             else:
                 packed = len(file) - 10
-                self.assertEqual(file[:10], b"DCA5\x10" + bytes(
+                self.assertEqual(file[:10], b"DCA5\x11" + bytes(
                     [packed & 127 | 128, packed >> 7, 0x88, 0x41, (packed >> 8) + 32]))
             dump = self.dump("out.sprite", "--png", "dump.png")
             self.assertEqual((dump["version"], dump["compressed"]), (version, True))
