@@ -6,6 +6,8 @@ from pathlib import Path
 
 import harness
 
+os.environ.pop("N64_INST", None)  # an SDK for this machine would be found by only one of the two
+
 NATIVE = harness.ROOT / "build" / "bin"
 ON_WINDOWS = harness.HOST == "windows"
 AWKWARD_FOLDER = "mes données (été)"

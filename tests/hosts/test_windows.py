@@ -70,6 +70,17 @@ class Names(ToolTest):
         named = f"Z:{self.folder}/my\\ art/a.png"
         self.assertEqual(self.read("a.d").decode(), f"Z:{self.folder}/a.tex: \\\n  {named}\n\n{named}:\n")
 
+    def test_ninja_follows_a_depfile_with_drives(self):
+        """Ninja reads depfiles alike on every system. Here a link named "Z:" stands for the drive."""
+        os.symlink("/", "Z:")
+        source = as_typed_there(self.folder / self.write(f"my art/{JAPANESE}.png", PICTURE))
+        self.write("build.ninja", f"rule r\n  command = '{BIN}/texconv' -t pc -o 'art\\a.tex' -MF a.d '{source}'\n"
+                                  "  depfile = a.d\nbuild art/a.tex: r\n")
+        subprocess.run(["ninja"], check=True, capture_output=True)
+        self.assertIn(b"no work to do", subprocess.check_output(["ninja", "-n"]))
+        os.utime(f"my art/{JAPANESE}.png", (time.time() + 100,) * 2)
+        self.assertIn(b"texconv", subprocess.check_output(["ninja", "-n"]))
+
 
 class Running(ToolTest):
     def wait_until(self, holds):
@@ -109,6 +120,15 @@ class Running(ToolTest):
             result = subprocess.run(["wine", "cmd", "/c", f"{tool} -t pc {rest}"], capture_output=True)
             self.assertIn(b"also the input", result.stderr)
             self.assertEqual(self.read("l.json"), level)
+
+    def test_the_sdks_mksprite_is_run_but_never_a_copy_of_ours(self):
+        os.makedirs(f"{AWKWARD_FOLDER}/bin")
+        environment = {**os.environ, "N64_INST": as_typed_there(self.folder / AWKWARD_FOLDER)}
+        command = [BIN / "texconv", "--as", "mksprite", "--unheard-of", self.write(f"{JAPANESE} & b.png", PICTURE)]
+        for program, says in (("tests/unit/echo_back.exe", f"[--unheard-of][{JAPANESE} & b.png]"),
+                              ("libexec/kiln/mksprite.exe", "Kiln itself")):
+            shutil.copy(BUILD / program, f"{AWKWARD_FOLDER}/bin/mksprite.exe")
+            self.assertIn(says, subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120).stderr)
 
     def test_a_console_shows_any_name_and_colour(self):
         ours, theirs = pty.openpty()
