@@ -15,8 +15,9 @@ static bool is_separator(char letter) {
 }
 
 size_t path_drive_length(const char *path) {
-    const uint8_t letter = (uint8_t)path[0] | 0x20U;
-    return ON_WINDOWS && letter >= 'a' && letter <= 'z' && path[1] == ':' ? 2 : 0;
+    const bool has_letter =
+        (path[0] >= 'A' && path[0] <= 'Z') || (path[0] >= 'a' && path[0] <= 'z');
+    return has_letter && path[1] == ':' && ON_WINDOWS ? 2 : 0;
 }
 
 /* The length of "/", "//" (a Windows share), "C:/" or "C:". */
