@@ -14,6 +14,7 @@
 #include "kiln_grid.h"
 
 #define KILN_FLAT_WHITE 0xFFFFFFFFu
+#define KILN_FLAT_PLAIN_FLIPS ((uint32_t)(KILN_FLIP_X | KILN_FLIP_Y | KILN_FLIP_DIAGONAL))
 
 /* The most places along each side of the coarse map. */
 #define KILN_FLAT_MAP_SIDE 42u
@@ -131,7 +132,29 @@ typedef struct kiln_flat_sheet {
     int32_t x, y; /* added to the level's pixels, to give the screen's */
 } kiln_flat_sheet;
 
+/* What a tile number shows now, or NULL. */
+static inline const kiln_picture *kiln_flat_picture_of(const kiln_flat_sheet *sheet,
+                                                       uint32_t tile) {
+    const kiln_art *art = sheet->brush.art;
+    const uint32_t index = tile - sheet->stratum->first_tile;
+    const uint32_t id = index < sheet->stratum->tiles.count
+                            ? art->tiles[sheet->stratum->tiles.first + index]
+                            : KILN_NO_PICTURE;
+    if (id == KILN_NO_PICTURE) {
+        kiln_flat_fail(sheet->brush.work, KILN_MISSING);
+        return NULL;
+    }
+    const kiln_picture *picture = &art->pictures[id];
+    return (picture->flags & KILN_PICTURE_ANIMATED) != 0
+               ? sheet->brush.work->animated[picture->first]
+               : picture;
+}
+
 void kiln_flat_draw_cells(const kiln_flat_sheet *sheet);
 void kiln_flat_draw_placed(const kiln_flat_sheet *sheet);
+
+/* kiln_flat_upright.c */
+
+void kiln_flat_draw_upright(const kiln_flat_sheet *sheet);
 
 #endif
