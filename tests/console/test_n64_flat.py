@@ -2,6 +2,7 @@
 import unittest
 
 from emulators import N64
+from flat_edges import Edges
 from flat_frames import OwnMaps, Starter, TiledExamples, draw_on_bare_metal, needs_examples
 from harness import main
 
@@ -15,6 +16,10 @@ class OnN64:
 
 
 class OwnMapsOnN64(OnN64, OwnMaps, unittest.TestCase):
+    pass
+
+
+class EdgesOnN64(OnN64, Edges, unittest.TestCase):
     pass
 
 
