@@ -32,8 +32,14 @@ import layouts
 N64_MK = "N64_MKSPRITE = mksprite\n.DEFAULT: ;\n"
 N64_INTENSITIES, GX_INTENSITIES = (16, 17), (0, 1)  # I4 and I8
 HAS_DETAIL, IS_SHQ = 0x10, 0x40
-COLUMNS = ("found", "converted", "refused", "same layout", "greys kept", "other layout",
+COLUMNS = ("found", "converted", "refused", "same layout", "other layout", "IHQ", "IHQ turned",
            "better", "equal", "worse")
+
+
+def is_ihq(sprite: bytes) -> bool:
+    """Its detail texture is twice as large as level 0 one way, and four times the other."""
+    width, height = struct.unpack_from(">HH", sprite)
+    return struct.unpack_from(">HH", layouts.extension(sprite), 56) in ((2 * width, 4 * height), (4 * width, 2 * height))
 
 
 def peer(name: str) -> str:
@@ -144,10 +150,12 @@ class Comparison:
         self.bytes.update(theirs=len(as_built[0]), ours=len(as_built[1]))
         pictures = [self.picture_of(file) for file in files]
         formats = tuple(file[5] & 0x1F for file in files)
-        greys = [len(np.unique(picture[..., 0])) for picture in pictures]
-        if formats == N64_INTENSITIES and greys[0] < greys[1]:
-            self.counts["greys kept"] += 1
-            print(f"{label}: I8 keeps {greys[1]} greys, where mksprite's I4 leaves {greys[0]}")
+        if all(map(is_ihq, files)):
+            # Each tool searches for the blend, and for which side of the colour plane is the quarter.
+            self.counts["IHQ"] += 1
+            self.counts["IHQ turned"] += files[0][:4] != files[1][:4]
+            self.judge_layout(label, *[(wrapper and wrapper[0], layouts.extension(file)[56:61])
+                                       for wrapper, file in zip(wrappers, files)])
         else:
             self.judge_layout(label, *zip(wrappers, map(layouts.sprite_layout, files)))
         self.judge_picture(label, source, pictures, formats[1] in N64_INTENSITIES)
