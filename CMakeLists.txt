@@ -82,6 +82,7 @@ endfunction()
 
 if(WIN32 AND KILN_TOOLS)
   set(CMAKE_FIND_LIBRARY_SUFFIXES .a) # so that the tools need no DLL beside them
+  set(ZLIB_USE_STATIC_LIBS ON)
 endif()
 
 add_subdirectory(lib/runtime)

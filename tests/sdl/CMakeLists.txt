@@ -1,3 +1,8 @@
+if(WIN32)
+  kiln_add_skipped_test(sdl test_sdl "these tests need a POSIX Python")
+  return()
+endif()
+
 find_package(SDL2 2.0.18 CONFIG QUIET)
 if(NOT TARGET SDL2::SDL2)
   kiln_add_skipped_test(sdl test_sdl "SDL2 is not installed")
