@@ -182,30 +182,6 @@ static void attach_palettes(arena_t *arena, const sheet_t *sheet, const palette_
     texture->palettes = palettes->bytes;
 }
 
-/* `is_shared` says that other textures have the same palettes. */
-static void shrink(job_t *job, const sheet_t *sheet, const texture_options_t *options,
-                   bool is_shared, texture_t *texture) {
-    if (!shrink_suits(texture->format, sheet->has_alpha)) {
-        job_warning(job, WARNING_NOT_SHRUNK, IN_FILE(sheet->path),
-                    "--shrink leaves it as it is: %s",
-                    format_bits(texture->format) > 16
-                        ? "it is in a format of 32 bits; choose a smaller one with -f"
-                        : "its grey is also its alpha; choose a format with both, such as ia4");
-        return;
-    }
-    image_t *sources =
-        ARENA_NEW(&job->arena, image_t, (size_t)sheet->tile_count * texture->level_count);
-    for (size_t i = 0; i < (size_t)sheet->tile_count * texture->level_count; i++) {
-        sources[i] =
-            *sheet_level(sheet, i / texture->level_count, (uint32_t)(i % texture->level_count));
-    }
-    shrink_options_t shrinking = options->shrink;
-    shrinking.keeps_palettes =
-        shrinking.keeps_palettes || is_shared || options->fixed_palette.count != 0;
-    /* Aiming at the source would undo a dither. */
-    texture_shrink(job, texture, options->dither == DITHER_NONE ? sources : NULL, &shrinking);
-}
-
 static bool any_has_alpha(const sheet_t *sheets, size_t count, const palette_t *fixed) {
     bool has_alpha = colours_have_alpha(fixed->colours, fixed->count);
     for (size_t i = 0; i < count; i++) {
@@ -240,9 +216,6 @@ bool texture_encode(job_t *job, sheet_t *sheets, size_t sheet_count,
         attach_palettes(&job->arena, &sheets[i], &palettes, first_tile, &textures[i]);
         if (!encode_texels(job, &sheets[i], &settled, &palettes, first_tile, &textures[i])) {
             return false;
-        }
-        if (settled.shrink.amount != 0) {
-            shrink(job, &sheets[i], &settled, sheet_count > 1, &textures[i]);
         }
         losses_warn(job, &sheets[i], &textures[i]);
     }

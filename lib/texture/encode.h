@@ -53,9 +53,9 @@ typedef struct texture_options {
     bleed_mode_t bleed;
     bool ignores_tmem;    /* in counting the levels */
     uint32_t most_levels; /* level 0 included, so 0 and 1 are no mipmaps */
-    shrink_options_t shrink;
 
     /* Only texture_make() (make.h) honours these. */
+    shrink_options_t shrink;
     sizing_t sizing;
     planes_kind_t planes; /* in place of `format` */
 } texture_options_t;

@@ -10,8 +10,8 @@
 bool texture_make_admits(job_t *job, const char *path, const sheet_tally_t *tally,
                          const texture_options_t *options);
 
-/* As texture_encode(), which it is where `sizing` and `planes` are zeroed. The sheets are resized
- * too. To fit several sheets, the options must give the format. */
+/* As texture_encode(), which it is where `shrink`, `sizing` and `planes` are zeroed. The sheets are
+ * resized too. To fit several sheets, the options must give the format. */
 bool texture_make(job_t *job, sheet_t *sheets, size_t sheet_count, const texture_options_t *options,
                   texture_t *textures);
 

@@ -55,6 +55,13 @@ class Shrink(TextureTest):
         sizes = [deflated(self.made(f"-t gc -f cmpr --shrink {n}", "out.tpl")[0]) for n in range(0, 101, 3)]
         self.assertEqual(sizes, sorted(sizes, reverse=True))
 
+    def test_a_resized_texture_is_in_order_too(self):
+        for side in 64, 80, 96, 128:
+            self.picture(with_holes(scene(side, side)))
+            for line in "-t n64 -f ci4 --mipmaps", "-t gc -f cmpr":
+                sizes = [deflated(self.made(f"{line} --size 32x32 --shrink {n}")[0]) for n in (0, 1, 5, 50)]
+                self.assertEqual(sizes, sorted(sizes, reverse=True), (side, line))
+
     def test_alpha_stays_in_every_format(self):
         self.picture(with_holes(scene(45, 27)))
         for target, formats in FORMATS.items():
