@@ -9,6 +9,7 @@
 #include "project/rule_keys.h"
 #include "texture/settings.h"
 #include "texture/shrink/shrink.h"
+#include "texture/two_planes.h"
 
 typedef struct conversion_task {
     const source_t *source;
@@ -63,9 +64,21 @@ static const texel_format_t *format_asked_for(const project_t *project, const so
     return name != NULL ? format_named(platform, name) : NULL;
 }
 
+/* What the rule's own "texture" gives that option, or "". */
+static const char *own_option(const project_t *project, const source_t *source, const char *name) {
+    const json_t *value = json_member(source->settings.texture, name);
+    return value != NULL && json_kind(value) != JSON_BOOL ? json_text(project->job, value, "") : "";
+}
+
 bool project_shrinks_texture(const project_t *project, const source_t *source) {
+    if (project->shrink == 0 || source->use != USE_TEXTURE || !source->settings.may_shrink) {
+        return false;
+    }
     const texel_format_t *format = format_asked_for(project, source);
-    return project->shrink != 0 && source->use == USE_TEXTURE && source->settings.may_shrink &&
+    int64_t own_amount = 0;
+    text_to_integer(own_option(project, source, "shrink"), &own_amount);
+    return project->shrink > own_amount &&
+           two_planes_named(own_option(project, source, "format")) == PLANES_NONE &&
            (format == NULL || shrink_suits(format, false));
 }
 
@@ -74,10 +87,6 @@ static void add_texture_settings(project_t *project, conversion_task_t *task) {
     const texel_format_t *format = format_asked_for(project, task->source);
     if (format != NULL) {
         add_argument(project, task, "format", format->name);
-    }
-    if (project_shrinks_texture(project, task->source)) {
-        add_argument(project, task, "shrink",
-                     text_format(&project->job->arena, "%u", project->shrink));
     }
     if (settings->dither != DITHER_NONE) {
         add_argument(project, task, "dither", dither_names[settings->dither]);
@@ -110,6 +119,10 @@ static conversion_task_t plan(project_t *project, const source_t *source) {
     }
     JSON_EACH(member, task.options) {
         add_option(project, &task, member);
+    }
+    /* After the rule's own amount, which it replaces. */
+    if (project_shrinks_texture(project, source)) {
+        add_argument(project, &task, "shrink", text_format(&job->arena, "%u", project->shrink));
     }
     if (!is_terrain) {
         *LIST_PUSH(&job->arena, &task.arguments) = "--";

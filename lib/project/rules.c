@@ -93,10 +93,29 @@ static void read_options(job_t *job, const json_t *root, project_options_t *opti
     rules->inputs = json_member(root, "inputs");
 }
 
+/* The options of texconv that are most likely to be tried as keys of a rule. */
+static bool check_texture_options(job_t *job, const json_t *rule) {
+    static const char *const names[] = {"crop",   "size",    "fit",  "pad",      "wrap",   "filter",
+                                        "shrink", "colours", "tile", "palettes", "mipmaps"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const json_t *member = json_member(rule, names[i]);
+        if (member != NULL) {
+            json_error(job, member,
+                       "unknown key; for a plain texture, texconv's options go inside \"texture\", "
+                       "as in \"texture\": {\"%s\": ...}",
+                       names[i]);
+            return false;
+        }
+    }
+    return true;
+}
+
 static void read_rule(job_t *job, const json_t *json, target_t target, const text_list_t *keys,
                       rule_t *rule) {
     *rule = (rule_t){.json = json};
-    rule_check_members(job, json, keys);
+    if (check_texture_options(job, json)) {
+        rule_check_members(job, json, keys);
+    }
     const json_t *match = json_require(job, json, "match");
     rule->patterns = ARENA_NEW(&job->arena, const json_t *, json_count(match) + 1);
     rule->texts = ARENA_NEW(&job->arena, const char *, json_count(match) + 1);

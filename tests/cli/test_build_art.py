@@ -1,5 +1,6 @@
 """What `kiln build` makes of pixels: pieces, pages, formats and budgets."""
 import json
+import shutil
 
 import numpy as np
 from PIL import Image
@@ -287,6 +288,22 @@ class Budgets(ProjectTest):
             pack = Pack(self, "game.pak")
             self.assertTrue((pack.picture(pack.dump("a.art"), 0) == whole.picture(whole.dump("a.art"), 0)).all())
             self.assertLess(np.abs(pack.picture(pack.sprites()[0], 0).astype(int) - gradient(128, 128)).mean(), 8)
+
+    def test_a_texture_is_shrunk_past_its_own_amount_and_two_planes_are_left(self):
+        shutil.copy("art/sky.png", "art/floor.png")
+        rules = [{"match": "sky.png", "may_shrink": True, "texture": {"format": "ci8", "shrink": 5}},
+                 {"match": "floor.png", "may_shrink": True, "texture": {"format": "ihq", "size": 32, "container": "sprite"}}]
+        self.rules(*rules, compress="deflate")
+        self.ok("kiln", "build", "-t", "n64", "-o", "game.pak", "art")
+        most = len(self.read("game.pak")) * 9 // 10
+        self.rules(*rules, compress="deflate", pack_budget=most)
+        said = self.warns("kiln", "build", "-t", "n64", "-o", "game.pak", "art", says="sky.png: warning: to meet the budget")
+        self.assertEqual(said.count("warning"), 1)
+        self.assertLessEqual(len(self.read("game.pak")), most)
+
+    def test_an_option_of_texconv_is_sent_to_its_place(self):
+        self.rules({"match": "sky.png", "size": "64x64"})
+        self.refuses("art", says='"texture": {"size": ...}')
 
 
 if __name__ == "__main__":
