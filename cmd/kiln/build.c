@@ -8,6 +8,8 @@
 #define FIELD(name) .offset = offsetof(project_options_t, name)
 
 static const option_t options[] = {
+    {NULL, "--header", "OUT.h", "where to write the ids (default: beside the pack)", OPTION_PATH,
+     FIELD(header)},
     {NULL, "--entities", "PATH",
      "the entity types: C files, folders of them, JSON, or an editor's project (default: the "
      "project's own .ldtk or .tiled-project)",

@@ -5,7 +5,8 @@
 #   KILN_OUT        the folder for what is made of them (build/TARGET)
 #   KILN_ENTITIES   the C files or folders that declare the entities, if any
 #   KILN_GAME       the pack that `kiln build` is to make, if any, such as $(KILN_OUT)/game.pak
-#   KILN_PROJECT    what that is made of: a kiln.json, files or folders (KILN_ASSETS)
+#   KILN_HEADERS    the folder for that pack's header, if not the pack's own
+#   KILN_PROJECT    what the pack is made of: a kiln.json, files or folders (KILN_ASSETS)
 #   KILN_PACKS      the packs for kilnpak to make, if any: paths that end in .pak, .S, .s or .c
 #   KILN_BIN        the tools' folder with a final slash, unless they are on PATH
 #   KILN_WORK       the folder for depfiles, stamps and the header, which stay out of KILN_OUT since
@@ -64,7 +65,7 @@ $(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.sprite.flags,\
   $$(kiln_texconv) $$(N64_INST) $$(KILN_SPRITE_VERSION)))
 $(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.terrain.flags,$$(kiln_terrainc),$$(kiln_makefile)))
 $(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.pack.flags,$$(kiln_kilnpak) $$(KILN_OUT)))
-$(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.game.flags,$$(kiln_build) $$(KILN_PROJECT)))
+$(eval $(call kiln_flags_rule,$$(KILN_WORK)/%.game.flags,$$(kiln_build) $$(KILN_PROJECT) $$(KILN_HEADERS)))
 $(eval $(call kiln_flags_rule,$$(KILN_WORK)/entities.flags,$$(KILN_BIN)levelc $$(kiln_entities)))
 
 define kiln_level_rule
@@ -104,11 +105,14 @@ kiln_pack_flags = $(KILN_WORK)/$(subst /,_,$(1)).pack.flags
 $(foreach pack,$(KILN_PACKS),$(eval $(pack): $(call kiln_pack_flags,$(pack)))\
   $(eval $(call kiln_pack_flags,$(pack)): $(kiln_makefile)))
 
+kiln_game_header = $(basename $(if $(KILN_HEADERS),$(KILN_HEADERS:%/=%)/$(notdir $(1)),$(1))).h
+
 # The depfile lists all that a project's pack is made of.
 define kiln_game_rule
 $(1): $(2).game.flags
-	@mkdir -p $$(@D)
-	$$(kiln_build) -t $$(KILN_TARGET) --depfile-for make -MF $(2).d -o $$@ $$(KILN_PROJECT)
+	@mkdir -p $$(@D) $$(KILN_HEADERS)
+	$$(kiln_build) -t $$(KILN_TARGET) --depfile-for make -MF $(2).d -o $$@ \
+	  $(if $(KILN_HEADERS),--header $(call kiln_game_header,$(1))) $$(KILN_PROJECT)
 endef
 $(foreach pack,$(KILN_GAME),$(eval $(call kiln_game_rule,$(pack),$(KILN_WORK)/$(subst /,_,$(pack)))))
 
@@ -117,7 +121,8 @@ define kiln_header_rule
 $(2): $(1) ;
 $(1): $(if $(wildcard $(2)),,kiln_always)
 endef
-$(foreach pack,$(KILN_GAME) $(filter %.s %.S %.c,$(KILN_PACKS)),\
+$(foreach pack,$(KILN_GAME),$(eval $(call kiln_header_rule,$(pack),$(call kiln_game_header,$(pack)))))
+$(foreach pack,$(filter %.s %.S %.c,$(KILN_PACKS)),\
   $(eval $(call kiln_header_rule,$(pack),$(basename $(pack)).h)))
 
 # levelc leaves an unchanged header untouched, so that the game is not compiled again for nothing.

@@ -28,6 +28,7 @@ KILN_WORK := $(OUT)/work
 KILN_ENTITIES := src/entities
 KILN_PROJECT := kiln.json
 KILN_GAME := $(KILN_OUT)/assets.pak
+KILN_HEADERS := $(KILN_WORK)
 N64_MKDFS_ROOT := $(KILN_OUT)
 include kiln.mk
 

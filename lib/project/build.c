@@ -120,7 +120,9 @@ bool project_build(job_t *job, const project_options_t *options, const text_list
     project_t project = {.job = job,
                          .options = *options,
                          .output = output,
-                         .header = path_with_extension(&job->arena, output, ".h")};
+                         .header = options->header != NULL
+                                       ? options->header
+                                       : path_with_extension(&job->arena, output, ".h")};
     if (!project_find_sources(&project, operands)) {
         return false;
     }

@@ -30,6 +30,7 @@ typedef struct project_options {
     uint64_t budget;   /* for the bundle that loads most */
     uint32_t compress; /* KILN_STORED and so on, plus 1 */
     const char *depfile;
+    const char *header; /* NULL: beside the pack */
 
     /* Queues what that tool would write, given those arguments. So kiln.json takes every option
      * that the tool has, by the tool's own table. */

@@ -107,5 +107,6 @@ void project_output_header(const project_t *project, const char *declaration) {
         &text, OWN_FILE_BUILD "#ifndef KILN_BUILD_%s_H\n#define KILN_BUILD_%s_H\n%s%s%s\n#endif\n",
         prefix, prefix, project->ids, declaration, schema != NULL ? project_take_header(job) : "");
     job_output(job, project->header, buffer_bytes(&text),
-               OUTPUT_COMPANION | OUTPUT_UNNAMED | OUTPUT_KEEP_IF_SAME);
+               OUTPUT_COMPANION | OUTPUT_KEEP_IF_SAME |
+                   (project->options.header == NULL ? OUTPUT_UNNAMED : 0));
 }

@@ -314,6 +314,15 @@ class Rebuilding(SmallProject):
                                f"include {ROOT}/docs/example/kiln.mk\nall: out/game.h\n")
         self.check_rebuilds(["make"], "out/game.pak")
 
+    def test_make_keeps_the_header_out_of_a_file_system(self):
+        self.write("Makefile", f"KILN_TARGET := pc\nKILN_BIN := {BIN}/\nKILN_ASSETS := art\nKILN_GAME := filesystem/game.pak\n"
+                               f"KILN_HEADERS := ids\ninclude {ROOT}/docs/example/kiln.mk\nall: ids/game.h\n")
+        self.check_rebuilds(["make"], "filesystem/game.pak")
+        self.assertEqual(os.listdir("filesystem"), ["game.pak"])
+        os.remove("ids/game.h")
+        subprocess.run(["make"], check=True, capture_output=True)
+        self.assertIn(b"GAME_LEVEL_CAVE", self.read("ids/game.h"))
+
     def test_cmake(self):
         self.write("main.c", '#include "game.h"\nint main(void) { return game_pak[0] != \'K\' || GAME_LEVEL_CAVE; }\n')
         self.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.20)\nproject(game C)\nset(KILN_TARGET pc)\n"
