@@ -32,6 +32,7 @@ enum {
     WARNING(UNUSED_KEY, AREA_TEXTURE, "unused-key", "a colour key that matches no pixel") \
     WARNING(LONG_PALETTE, AREA_TEXTURE | AREA_GXTEXCONV, "long-palette", "a ci14 palette of more entries than libogc loads") \
     WARNING(TMEM_FIT, AREA_TEXTURE | AREA_MKSPRITE, "tmem-fit", "an IHQ or SHQ sprite that TMEM cannot hold") \
+    WARNING(TRUNK_SHQ, AREA_TEXTURE | AREA_MKSPRITE, "trunk-shq", "an SHQ sprite for a libdragon that cannot draw one") \
     WARNING(NOT_SHRUNK, AREA_TEXTURE, "not-shrunk", "a texture in a format that --shrink cannot change") \
     WARNING(DELAYS_LOST, AREA_TEXTURE, "delays-lost", "an animation in a container that cannot hold its delays") \
     \

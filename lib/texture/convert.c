@@ -58,7 +58,8 @@ static void describe(job_t *job, const char *path, size_t bytes, const texture_t
         const uint32_t used =
             texture->tile_bytes + (texture->second != NULL ? texture->second->tile_bytes : 0);
         buffer_format(&text, ", TMEM %u of %u bytes%s", used, tmem_limit(id),
-                      used > tmem_limit(id) ? " (drawn in pieces)" : "");
+                      used > tmem_limit(id) && texture->planes == PLANES_NONE ? " (drawn in pieces)"
+                                                                              : "");
     }
     const double psnr = preview_psnr(&job->arena, texture, sheet);
     if (isinf(psnr)) {

@@ -143,6 +143,24 @@ static libdragon_branch_t branch_of_sdk(arena_t *arena) {
     return branch;
 }
 
+/* Trunk and preview once shared a version and rules, so only the tools tell them apart. */
+void libdragon_check_shq(job_t *job, place_t place, libdragon_branch_t branch) {
+    if (libdragon_sprite_version(branch) != 4) {
+        return;
+    }
+    const arena_mark_t mark = arena_mark(&job->arena);
+    bytes_t file;
+    const bool tells =
+        find_program(&job->arena, "mksprite", &file) != NULL && branch_by_text(file) == branch;
+    const bool lacks_it = tells ? !holds_text(file, "SHQ") : branch == LIBDRAGON_TRUNK;
+    arena_release(&job->arena, mark);
+    if (lacks_it) {
+        job_warning(job, WARNING_TRUNK_SHQ, place,
+                    "libdragon's trunk has no SHQ, and will draw this wrongly; use ihq, "
+                    "which every branch has");
+    }
+}
+
 bool libdragon_default(job_t *job, libdragon_branch_t *branch) {
     const char *version = os_environment(LIBDRAGON_VERSION_VARIABLE);
     const char *sdk = os_environment(SDK_VARIABLE);

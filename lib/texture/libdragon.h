@@ -29,6 +29,9 @@ bool libdragon_given(job_t *job, libdragon_branch_t named, uint32_t version,
 /* For when they say nothing: KILN_SPRITE_VERSION, or else the SDK in N64_INST, or else unsaid. */
 bool libdragon_default(job_t *job, libdragon_branch_t *branch);
 
+/* Warns if that branch, as it is in N64_INST, would take an SHQ sprite for another kind. */
+void libdragon_check_shq(job_t *job, place_t place, libdragon_branch_t branch);
+
 /* The path of one of that SDK's programs. NULL if there is none, or it is Kiln itself. */
 const char *libdragon_program(arena_t *arena, const char *name);
 

@@ -91,7 +91,8 @@ static bool check_container(job_t *job, const conversion_t *conversion) {
          "applies only to a .sprite"},
         {!sprite && options->sprite.compressed, "--compress",
          "applies only to a .sprite; kilnpak compresses other files"},
-        {!sprite && conversion->texture.planes != PLANES_NONE, "-f ihq or shq", "needs a .sprite"},
+        {!sprite && conversion->texture.planes != PLANES_NONE, "-f ihq or shq",
+         "needs a .sprite: name the output so, or give --container sprite"},
         {!tpl && !sprite && !is_filtered && options->tpl.wrap[0] != WRAP_AUTO, "--wrap",
          "applies only to a .tpl or a .sprite, or with --size or --fit"},
         {!tpl && !is_filtered && options->tpl.filter != TPL_FILTER_AUTO, "--filter",
@@ -238,6 +239,9 @@ bool texture_settings_resolve(job_t *job, const texture_settings_t *settings, ta
     }
     if (options->most_colours != 0 && options->format == NULL && options->planes == PLANES_NONE) {
         options->format = texture_format_for_colours(options->platform, options->most_colours);
+    }
+    if (options->planes == PLANES_SHQ) {
+        libdragon_check_shq(job, NOWHERE, wrapping->sprite.branch);
     }
     share_sampling(conversion);
     return check_container(job, conversion) && check_palettes(job, output, conversion) &&

@@ -74,6 +74,14 @@ class Choosing(SdkTest):
         self.environment |= {"KILN_SPRITE_VERSION": "4", "N64_INST": ""}
         self.assertEqual((self.plain_kind(), self.plain_kind("--libdragon", "preview")), ((4, b"DCA3"), (6, b"DCA5")))
 
+    def test_shq_for_a_trunk_gets_a_warning(self):
+        for text, option, warns in (("DCA3", "", True), ("DCA3 SHQ", "", False), (TEXTS["trunk"], "", True), ("DCA5", "", False),
+                                    ("DCA5 SHQ", "--libdragon trunk", True), ("DCA3", "--libdragon preview", False)):
+            self.program("mksprite", f"exit 1 # {text}")
+            plain = self.run_tool("texconv", *f"-t n64 {option} -f shq -o a.sprite in.png".split(), env=self.environment)
+            for result in plain, self.mksprite(f"{option} -f SHQ in.png"):
+                self.assertEqual("-Wtrunk-shq" in result.stderr, warns, (text, option))
+
     def test_the_window_is_the_branchs(self):
         for size, name, code in ((8, "2024", 3), (50, "2024", 2), (300, "2024", 1), (300, "trunk", 5), (100, "trunk", 0)):
             self.picture(noise(size, size))
@@ -143,7 +151,7 @@ class HandingOver(SdkTest):
 
     def test_pipes_pass_through(self):
         self.program("mksprite", "cat # DCA3")
-        for line in ("--novel", "-f YUV16"):
+        for line in ("--novel", "-f YUV16", "--novel --detail in.png"):
             self.assertEqual(self.mksprite(line, input=self.read("in.png")).stdout, self.read("in.png"))
 
     def test_a_failing_mksprite_loses_nothing(self):

@@ -71,9 +71,11 @@ static guarded_list_t guard_outputs(arena_t *arena, const text_list_t *arguments
     const char *folder = ".";
     for (size_t i = 0; i < arguments->count; i++) {
         const char *argument = arguments->items[i];
-        if (i != 0 && is_output_flag(arguments->items[i - 1])) {
+        const char *before = i != 0 ? arguments->items[i - 1] : "";
+        if (is_output_flag(before)) {
             folder = argument;
-        } else if (picture_has_extension(argument) || os_file_info(argument).kind == OS_FILE) {
+        } else if (!text_equal(before, "--detail") &&
+                   (picture_has_extension(argument) || os_file_info(argument).kind == OS_FILE)) {
             guarded_t *output = LIST_PUSH(arena, &guarded);
             output->path = path_join(arena, folder,
                                      text_format(arena, "%s.sprite", path_stem(arena, argument)));

@@ -158,6 +158,9 @@ static bool check_two_planes(job_t *job, const sprite_request_t *request, const 
             "an %s sprite has two planes already, so it cannot have a detail texture too",
             two_planes_name(kind));
     }
+    if (kind == PLANES_SHQ) {
+        libdragon_check_shq(job, place, request->source.branch);
+    }
     if (kind == PLANES_SHQ && request->mipmaps) {
         job_warning(job, WARNING_NO_EFFECT, place, "an SHQ sprite has no mipmaps; IHQ has");
     }
