@@ -361,7 +361,8 @@ static world_t *plain_world(void) {
         for (uint32_t at = 0; at < ROWS * COLUMNS; at++) {
             world->cells[i][at] = i < 2 ? 3 : 0;
         }
-        for (uint16_t id = (uint16_t)(i * PICTURES); id < (i + 1) * PICTURES; id++) {
+        for (uint32_t at = 0; at < PICTURES; at++) {
+            const uint16_t id = (uint16_t)(i * PICTURES + at);
             const uint16_t page = id % PAGES;
             const uint16_t flags = KILN_PICTURE_APART | KILN_PICTURE_FILLS_CELL;
             world->pictures[id] = (kiln_picture){id, 1, 4, 4, 0, 0, flags | (page < 2), 0};

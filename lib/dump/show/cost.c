@@ -106,7 +106,8 @@ static void put_frame(json_writer_t *json, const frame_t *frame) {
 }
 
 static uint64_t mean_in_hundredths(const sweep_t *sweep, size_t measure) {
-    return (sweep->totals[measure] * 100 + sweep->frames / 2) / sweep->frames;
+    const uint32_t frames = sweep->frames != 0 ? sweep->frames : 1;
+    return (sweep->totals[measure] * 100 + frames / 2) / frames;
 }
 
 static void put_sweep(json_writer_t *json, const sweep_t *sweep) {

@@ -51,7 +51,7 @@ static kiln_status open_entry(kiln_catalogue *catalogue, kiln_status status, voi
         status = kiln_check_header(file.data, file.size, KILN_KIND_CATALOGUE,
                                    KILN_CATALOGUE_VERSION, sizeof(kiln_catalogue_record));
     }
-    if (status == KILN_OK) {
+    if (status == KILN_OK && file.data != NULL) {
         catalogue->info = file.data;
         status = records_hold(catalogue) ? KILN_OK : KILN_CORRUPT;
     }
