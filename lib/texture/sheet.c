@@ -53,13 +53,14 @@ static const char *other_grids(arena_t *arena, extent_t size, const sheet_option
     const tile_grid_t tiled = grid_by(GRID_RULE_TILED, size, options);
     const tile_grid_t ldtk = grid_by(GRID_RULE_LDTK, size, options);
     buffer_t text = {.arena = arena};
+    if (tile_grid_count(&ldtk) != 0) {
+        buffer_format(&text,
+                      "; add --pad for a whole picture, or --grid ldtk, to fill out %u by %u tiles",
+                      ldtk.columns, ldtk.rows);
+    }
     if (tile_grid_count(&tiled) != 0) {
         buffer_format(&text, "; --grid tiled drops the spare pixels, for %u by %u tiles",
                       tiled.columns, tiled.rows);
-    }
-    if (tile_grid_count(&ldtk) != 0) {
-        buffer_format(&text, "; --grid ldtk or --pad fills them out, for %u by %u tiles",
-                      ldtk.columns, ldtk.rows);
     }
     return buffer_text(&text);
 }

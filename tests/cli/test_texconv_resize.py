@@ -8,7 +8,7 @@ import unittest
 import numpy as np
 from harness import main
 from PIL import Image
-from textures import BLACK, BLUE, CLEAR, GREEN, MAGENTA, RED, WHITE, TextureTest, flat, load, noise
+from textures import BLACK, BLUE, CLEAR, GREEN, MAGENTA, RED, WHITE, TextureTest, flat, load, noise, scene
 
 
 def scenery(width, height, seed=1):
@@ -37,6 +37,12 @@ def stretch_matrix(pixels, texels, repeats):
 
 
 class Sizes(TextureTest):
+    def test_a_title_screen_is_told_to_pad(self):
+        self.picture(scene(320, 240))
+        line = "-t n64 --tile 64x64 --palettes 16 --effort fast -o out.tex in.png".split()
+        self.fails("texconv", *line, says="add --pad for a whole picture, or --grid ldtk, to fill out 5 by 4 tiles")
+        self.ok("texconv", "--pad", *line)
+
     def test_texels_are_the_least_squares_solution(self):
         pixels = scenery(48, 20) // 3 + (80, 80, 80, 170)
         self.picture(pixels)
