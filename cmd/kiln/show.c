@@ -58,6 +58,6 @@ const tool_t show_command = {
     .option_count = COUNT_OF(options),
     .settings_size = sizeof(show_options_t),
     .warns = true,
-    .warning_areas = AREA_LEVEL,
+    .warning_areas = AREA_SHOW,
     .run = run,
 };

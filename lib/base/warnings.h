@@ -14,7 +14,8 @@ enum {
     AREA_MKSPRITE = 32,
     AREA_GXTEXCONV = 64,
     AREA_DUMP = 128,
-    AREA_PROJECT = 256
+    AREA_PROJECT = 256,
+    AREA_SHOW = 512
 };
 
 /* clang-format off */
@@ -64,7 +65,7 @@ enum {
     WARNING(UNREAD_SETTING, AREA_LEVEL, "unread-setting", "a setting that no code reads") \
     WARNING(MISSING_TARGET, AREA_LEVEL, "missing-target", "a target that names no entity") \
     WARNING(REPEATED_NAME, AREA_LEVEL, "repeated-name", "two entities with one name") \
-    WARNING(TILE_PAST_SHEET, AREA_LEVEL, "tile-past-sheet", "a tile past the end of its sheet") \
+    WARNING(TILE_PAST_SHEET, AREA_LEVEL | AREA_SHOW, "tile-past-sheet", "a tile past the end of its sheet") \
     WARNING(MISSING_LIGHT, AREA_LEVEL, "missing-light", "--light-colours on a level with no layer 'light'") \
     WARNING(UNDECLARED_CLASS, AREA_LEVEL, "undeclared-class", "a Tiled object's class that neither the project nor the code declares") \
     WARNING(UNREAD_INCLUDE, AREA_LEVEL, "unread-include", "a default that a header which was not found could change") \

@@ -25,5 +25,6 @@ void check_that(bool holds, const char *claim, const char *file, uint32_t line);
 #define ck_assert_uint_lt(a, b) ck_assert((uintmax_t)(a) < (uintmax_t)(b))
 #define ck_assert_uint_gt(a, b) ck_assert((uintmax_t)(a) > (uintmax_t)(b))
 #define ck_assert_str_eq(a, b) ck_assert(strcmp(a, b) == 0)
+#define ck_assert_mem_eq(a, b, size) ck_assert(memcmp(a, b, size) == 0)
 
 #endif
