@@ -84,6 +84,23 @@ static void weigh_cell(const building_t *building, share_t *share) {
     }
 }
 
+/* The first of the three places of `other` that a place of `own` touches. */
+static int32_t stencil_first(const sampler_axis_t *other, int32_t place) {
+    return (int32_t)((uint32_t)(place - 1 + (2 << other->shift)) >> other->shift) - 2;
+}
+
+static const reach_t *reaches_of(arena_t *arena, const sampler_axis_t *own,
+                                 const sampler_axis_t *other, uint32_t stride) {
+    reach_t *reaches = ARENA_NEW(arena, reach_t, own->texels);
+    for (uint32_t place = 0; place < own->texels; place++) {
+        const int32_t first = stencil_first(other, (int32_t)place);
+        for (int32_t i = 0; i < STENCIL_SIDE; i++) {
+            reaches[place].at[i] = stride * sampler_texel(other, first + i);
+        }
+    }
+    return reaches;
+}
+
 /* Which of a stencil's three columns or rows a texel of the other texture's cell is. */
 static int32_t slot_of(const sampler_axis_t *other, int32_t own_place, int32_t other_place) {
     const int32_t slot = sampler_place(other, other_place) - stencil_first(other, own_place);
@@ -156,8 +173,14 @@ static void build_row(void *context, uint32_t y) {
 static equations_t build(job_t *job, const image_t *picture, const stretch_t *own,
                          const stretch_t *other, bool by_alpha) {
     const size_t count = (size_t)own->across.texels * own->down.texels;
-    const equations_t equations = {*own, *other, ARENA_NEW(&job->arena, stencil_t, count),
-                                   ARENA_NEW(&job->arena, quad_t, count)};
+    const equations_t equations = {
+        .own = *own,
+        .other = *other,
+        .stencils = ARENA_NEW(&job->arena, stencil_t, count),
+        .sums = ARENA_NEW(&job->arena, quad_t, count),
+        .columns = reaches_of(&job->arena, &own->across, &other->across, 1),
+        .rows = reaches_of(&job->arena, &own->down, &other->down, other->across.texels),
+    };
     building_t building = {&equations, picture, by_alpha};
     each_texel_row(job, own->down.texels, 2 * image_area(picture) / own->down.texels + 1, build_row,
                    &building);

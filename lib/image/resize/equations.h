@@ -19,10 +19,16 @@ typedef struct stencil {
     float weights[STENCIL_WEIGHTS];
 } stencil_t;
 
+/* The three columns that a stencil covers, or where its three rows start. */
+typedef struct reach {
+    uint32_t at[STENCIL_SIDE];
+} reach_t;
+
 typedef struct equations {
-    stretch_t own, other; /* the textures that M's rows and columns stand for */
-    stencil_t *stencils;  /* M, for each texel of `own` */
-    quad_t *sums;         /* b */
+    stretch_t own, other;          /* the textures that M's rows and columns stand for */
+    stencil_t *stencils;           /* M, for each texel of `own` */
+    quad_t *sums;                  /* b */
+    const reach_t *columns, *rows; /* in `other`, for each column and row of `own` */
 } equations_t;
 
 /* In the job's arena. With `by_alpha`, each pixel counts as much as it is opaque. */
@@ -33,25 +39,12 @@ equations_t equations_of(job_t *job, const image_t *picture, const stretch_t *st
 equations_t equations_between(job_t *job, const image_t *picture, const stretch_t *own,
                               const stretch_t *other);
 
-/* The first of the three places of `other` that a place of `own` touches. */
-static inline int32_t stencil_first(const sampler_axis_t *other, int32_t place) {
-    return (int32_t)((uint32_t)(place - 1 + (2 << other->shift)) >> other->shift) - 2;
-}
-
 /* The texels of `other` that a stencil's weights belong to. */
 static inline void equations_neighbours(const equations_t *equations, uint32_t x, uint32_t y,
                                         size_t texels[STENCIL_WEIGHTS]) {
-    const sampler_axis_t *across = &equations->other.across, *down = &equations->other.down;
-    const int32_t left = stencil_first(across, (int32_t)x), top = stencil_first(down, (int32_t)y);
-    const bool is_inside = left >= 0 && top >= 0 &&
-                           left + STENCIL_SIDE <= (int32_t)across->texels &&
-                           top + STENCIL_SIDE <= (int32_t)down->texels;
-    for (int32_t row = 0; row < STENCIL_SIDE; row++) {
-        const size_t start = (size_t)across->texels *
-                             (is_inside ? (uint32_t)(top + row) : sampler_texel(down, top + row));
-        for (int32_t i = 0; i < STENCIL_SIDE; i++) {
-            *texels++ =
-                start + (is_inside ? (uint32_t)(left + i) : sampler_texel(across, left + i));
+    for (size_t row = 0; row < STENCIL_SIDE; row++) {
+        for (size_t i = 0; i < STENCIL_SIDE; i++) {
+            *texels++ = (size_t)equations->rows[y].at[row] + equations->columns[x].at[i];
         }
     }
 }
@@ -67,6 +60,21 @@ static inline quad_t equations_product(const equations_t *equations, const quad_
         product = quad_add(product, stencil->weights[i], values[texels[i]]);
     }
     return product;
+}
+
+/* The same for one channel. */
+static inline float equations_grey_product(const equations_t *equations, const float *values,
+                                           uint32_t x, uint32_t y) {
+    const float *weights =
+        equations->stencils[(size_t)y * equations->own.across.texels + x].weights;
+    const uint32_t *columns = equations->columns[x].at;
+    float parts[STENCIL_SIDE];
+    for (size_t i = 0; i < STENCIL_SIDE; i++, weights += STENCIL_SIDE) {
+        const float *row = values + equations->rows[y].at[i];
+        parts[i] = weights[0] * row[columns[0]] + weights[1] * row[columns[1]] +
+                   weights[2] * row[columns[2]];
+    }
+    return parts[0] + parts[1] + parts[2];
 }
 
 /* The best value for one texel while the others stay: a step of Gauss and Seidel's method. */

@@ -1,5 +1,7 @@
 #include "image/resize/planes.h"
 
+#include <string.h>
+
 #include "base/parallel.h"
 #include "image/resize/planes_system.h"
 #include "image/resize/resize.h"
@@ -9,6 +11,7 @@ enum {
     GREY_ROUNDS = 4, /* with the grey on its levels, and the colour free to make up for that */
     LAST_ROUNDS = 2,
     JOINT_ROUNDS = 4,
+    COLOUR_SWEEPS = 2, /* in a round */
     SHQ_ROOM = 32,
     /* The combiner's nine bits wrap round: a result below -128 shows as white. */
     DEEPEST_BLACK = 120
@@ -26,7 +29,11 @@ bool planes_suit_size(planes_kind_t kind, extent_t size) {
 }
 
 /* The nearest that so many bits show; with none, anything that a byte spans. */
-static quad_t snap(quad_t value, uint32_t bits) {
+static inline float snap(float value, uint32_t bits) {
+    return bits != 0 ? planes_snap(value, bits) : planes_clamp(value);
+}
+
+static inline quad_t snap_colour(quad_t value, uint32_t bits) {
     value = quad_clamp(value, quad_all(0), quad_all(255));
     for (size_t i = 0; i < QUAD_ALPHA && bits != 0; i++) {
         value.lanes[i] = planes_snap(value.lanes[i], bits);
@@ -34,56 +41,95 @@ static quad_t snap(quad_t value, uint32_t bits) {
     return value;
 }
 
-static void sweep(const equations_t *equations, quad_t *values, uint32_t bits) {
+/* Both sweeps take a row's even texels and then its odd ones, so that none waits for the last. */
+static void sweep_colour(const equations_t *equations, quad_t *values, uint32_t bits) {
+    const uint32_t width = equations->own.across.texels;
     for (uint32_t y = 0; y < equations->own.down.texels; y++) {
-        for (uint32_t x = 0; x < equations->own.across.texels; x++) {
-            values[(size_t)y * equations->own.across.texels + x] =
-                snap(equations_best(equations, values, x, y), bits);
-        }
-    }
-}
-
-/* `sums` is room for the grey plane's. */
-static void improve_grey(const planes_attempt_t *attempt, quad_t *sums, uint32_t bits) {
-    const planes_system_t *system = attempt->system;
-    const image_t *shape = &system->grey_start;
-    for (uint32_t y = 0; y < shape->height; y++) {
-        for (uint32_t x = 0; x < shape->width; x++) {
-            const size_t at = (size_t)y * shape->width + x;
-            const quad_t left =
-                quad_add(system->grey.sums[at], -attempt->colour_gain,
-                         equations_product(&system->between, attempt->colour, x, y));
-            sums[at] = quad_all(quad_sum(left) / (3 * attempt->grey_gain));
-        }
-    }
-    equations_t equations = system->grey;
-    equations.sums = sums;
-    sweep(&equations, attempt->grey, bits);
-}
-
-static void improve_colour(const planes_attempt_t *attempt, quad_t *sums, uint32_t bits) {
-    const planes_system_t *system = attempt->system;
-    const float gain = attempt->colour_gain;
-    const float scale = 1 / (gain * gain + attempt->far_weight);
-    for (size_t i = 0; i < image_area(&system->colour_start); i++) {
-        sums[i] = quad_scale((gain + attempt->far_weight) * scale, system->colour.sums[i]);
-    }
-    for (uint32_t y = 0; y < system->grey_start.height; y++) {
-        for (uint32_t x = 0; x < system->grey_start.width; x++) {
-            const size_t at = (size_t)y * system->grey_start.width + x;
-            const quad_t grey = quad_scale(-attempt->grey_gain * gain * scale, attempt->grey[at]);
-            size_t texels[STENCIL_WEIGHTS];
-            equations_neighbours(&system->between, x, y, texels);
-            for (size_t i = 0; i < STENCIL_WEIGHTS; i++) {
-                sums[texels[i]] =
-                    quad_add(sums[texels[i]], system->between.stencils[at].weights[i], grey);
+        for (uint32_t first = 0; first < 2; first++) {
+            for (uint32_t x = first; x < width; x += 2) {
+                values[(size_t)y * width + x] =
+                    snap_colour(equations_best(equations, values, x, y), bits);
             }
         }
     }
+}
+
+static void sweep_grey(const equations_t *equations, const float *sums, float *values,
+                       uint32_t bits) {
+    const uint32_t width = equations->own.across.texels;
+    for (uint32_t y = 0; y < equations->own.down.texels; y++) {
+        for (uint32_t first = 0; first < 2; first++) {
+            for (uint32_t x = first; x < width; x += 2) {
+                const size_t at = (size_t)y * width + x;
+                const float own = equations->stencils[at].weights[STENCIL_CENTRE];
+                const float lack = sums[at] - equations_grey_product(equations, values, x, y);
+                values[at] = snap(own > 0 ? values[at] + lack / own : values[at], bits);
+            }
+        }
+    }
+}
+
+/* An attempt's working memory. */
+typedef struct room {
+    float *grey_sums;
+    quad_t *colour_sums;
+    float *by_colour; /* a number for each texel of that plane */
+} room_t;
+
+static void sum_channels(const planes_attempt_t *attempt, float *totals) {
+    for (size_t i = 0; i < image_area(&attempt->system->colour_start); i++) {
+        totals[i] = quad_sum(attempt->colour[i]);
+    }
+}
+
+static void improve_grey(const planes_attempt_t *attempt, const room_t *room, uint32_t bits) {
+    const planes_system_t *system = attempt->system;
+    const image_t *shape = &system->grey_start;
+    const float gain = attempt->colour_gain, scale = 1 / (3 * attempt->grey_gain);
+    sum_channels(attempt, room->by_colour);
+    for (uint32_t y = 0; y < shape->height; y++) {
+        for (uint32_t x = 0; x < shape->width; x++) {
+            const size_t at = (size_t)y * shape->width + x;
+            const float shown = equations_grey_product(&system->between, room->by_colour, x, y);
+            room->grey_sums[at] = scale * (quad_sum(system->grey.sums[at]) - gain * shown);
+        }
+    }
+    sweep_grey(&system->grey, room->grey_sums, attempt->grey, bits);
+}
+
+/* How much of the grey plane lies over each colour texel. */
+static void gather_grey(const planes_attempt_t *attempt, float *overlaps) {
+    const planes_system_t *system = attempt->system;
+    memset(overlaps, 0, image_area(&system->colour_start) * sizeof *overlaps);
+    for (uint32_t y = 0; y < system->grey_start.height; y++) {
+        for (uint32_t x = 0; x < system->grey_start.width; x++) {
+            const size_t at = (size_t)y * system->grey_start.width + x;
+            const float grey = attempt->grey[at];
+            size_t texels[STENCIL_WEIGHTS];
+            equations_neighbours(&system->between, x, y, texels);
+            for (size_t i = 0; i < STENCIL_WEIGHTS; i++) {
+                overlaps[texels[i]] += system->between.stencils[at].weights[i] * grey;
+            }
+        }
+    }
+}
+
+static void improve_colour(const planes_attempt_t *attempt, const room_t *room, uint32_t bits,
+                           uint32_t sweeps) {
+    const planes_system_t *system = attempt->system;
+    const float gain = attempt->colour_gain;
+    const float scale = 1 / (gain * gain + attempt->far_weight);
+    gather_grey(attempt, room->by_colour);
+    for (size_t i = 0; i < image_area(&system->colour_start); i++) {
+        room->colour_sums[i] =
+            quad_add(quad_scale((gain + attempt->far_weight) * scale, system->colour.sums[i]),
+                     -attempt->grey_gain * gain * scale, quad_all(room->by_colour[i]));
+    }
     equations_t equations = system->colour;
-    equations.sums = sums;
-    sweep(&equations, attempt->colour, bits);
-    sweep(&equations, attempt->colour, bits);
+    equations.sums = room->colour_sums;
+    for (uint32_t i = 0; i < sweeps; i++) {
+        sweep_colour(&equations, attempt->colour, bits);
+    }
 }
 
 /* The squared error of gain * values, less that of black. */
@@ -99,19 +145,22 @@ static double error_of(const equations_t *equations, const quad_t *values, float
     return error;
 }
 
-static double whole_error(const planes_attempt_t *attempt) {
+static double whole_error(const planes_attempt_t *attempt, const room_t *room) {
     const planes_system_t *system = attempt->system;
-    double overlap = 0;
+    double error = error_of(&system->colour, attempt->colour, attempt->colour_gain) +
+                   attempt->far_weight * error_of(&system->colour, attempt->colour, 1);
+    sum_channels(attempt, room->by_colour);
     for (uint32_t y = 0; y < system->grey_start.height; y++) {
         for (uint32_t x = 0; x < system->grey_start.width; x++) {
-            overlap += quad_dot(attempt->grey[(size_t)y * system->grey_start.width + x],
-                                equations_product(&system->between, attempt->colour, x, y));
+            const size_t at = (size_t)y * system->grey_start.width + x;
+            const float own = equations_grey_product(&system->grey, attempt->grey, x, y);
+            const float other = equations_grey_product(&system->between, room->by_colour, x, y);
+            error += attempt->grey_gain * attempt->grey[at] *
+                     (3 * attempt->grey_gain * own +
+                      2 * (attempt->colour_gain * other - quad_sum(system->grey.sums[at])));
         }
     }
-    return error_of(&system->grey, attempt->grey, attempt->grey_gain) +
-           error_of(&system->colour, attempt->colour, attempt->colour_gain) +
-           2 * overlap * attempt->grey_gain * attempt->colour_gain +
-           attempt->far_weight * error_of(&system->colour, attempt->colour, 1);
+    return error;
 }
 
 static uint8_t brightest(rgba_t colour) {
@@ -124,10 +173,8 @@ static void start(const planes_attempt_t *attempt) {
     const planes_system_t *system = attempt->system;
     for (size_t i = 0; i < image_area(&system->grey_start); i++) {
         const rgba_t mean = system->grey_start.pixels[i];
-        attempt->grey[i] =
-            snap(quad_all(attempt->colour_gain < 0 ? (float)brightest(mean) + SHQ_ROOM
-                                                   : quad_sum(quad_of(mean)) / 3),
-                 0);
+        attempt->grey[i] = planes_clamp(attempt->colour_gain < 0 ? (float)brightest(mean) + SHQ_ROOM
+                                                                 : quad_sum(quad_of(mean)) / 3);
     }
     for (size_t i = 0; i < image_area(&system->colour_start); i++) {
         attempt->colour[i] = quad_of(system->colour_start.pixels[i]);
@@ -136,17 +183,27 @@ static void start(const planes_attempt_t *attempt) {
 
 static void run_attempt(void *context, size_t index, arena_t *scratch) {
     planes_attempt_t *attempt = (planes_attempt_t *)context + index;
-    quad_t *sums = ARENA_NEW(scratch, quad_t, image_area(&attempt->system->grey_start));
+    const size_t colours = image_area(&attempt->system->colour_start);
+    const room_t room = {ARENA_NEW(scratch, float, image_area(&attempt->system->grey_start)),
+                         ARENA_NEW(scratch, quad_t, colours), ARENA_NEW(scratch, float, colours)};
     start(attempt);
-    improve_colour(attempt, sums, 0);
     for (uint32_t round = 0; round < FREE_ROUNDS + GREY_ROUNDS + LAST_ROUNDS; round++) {
-        improve_colour(attempt, sums, round < FREE_ROUNDS + GREY_ROUNDS ? 0 : PLANES_COLOUR_BITS);
-        improve_grey(attempt, sums, round < FREE_ROUNDS ? 0 : attempt->grey_bits);
+        improve_colour(attempt, &room, round < FREE_ROUNDS + GREY_ROUNDS ? 0 : PLANES_COLOUR_BITS,
+                       round == 0 ? 2 * COLOUR_SWEEPS : COLOUR_SWEEPS);
+        improve_grey(attempt, &room, round < FREE_ROUNDS ? 0 : attempt->grey_bits);
     }
     for (uint32_t round = 0; round < JOINT_ROUNDS && attempt->colour_gain < 0; round++) {
         planes_move_together(attempt);
     }
-    attempt->error = whole_error(attempt);
+    attempt->error = whole_error(attempt, &room);
+}
+
+static image_t grey_image_of(arena_t *arena, const float *values, extent_t size) {
+    const image_t image = image_new(arena, size.width, size.height);
+    for (size_t i = 0; i < image_area(&image); i++) {
+        image.pixels[i] = quad_round((quad_t){{values[i], values[i], values[i], 255}});
+    }
+    return image;
 }
 
 static image_t image_of(arena_t *arena, const quad_t *values, extent_t size) {
@@ -211,7 +268,7 @@ static planes_attempt_t attempt_at(arena_t *arena, const planes_system_t *system
         .grey_gain = is_shq ? 255.0F / 256 : 1 - share,
         .colour_gain = is_shq ? -255.0F / 256 : share,
         .far_weight = is_shq ? 0 : ihq_far_weight,
-        .grey = ARENA_NEW(arena, quad_t, image_area(&system->grey_start)),
+        .grey = ARENA_NEW(arena, float, image_area(&system->grey_start)),
         .colour = ARENA_NEW(arena, quad_t, image_area(&system->colour_start)),
     };
 }
@@ -245,7 +302,7 @@ planes_t planes_solve(job_t *job, const image_t *source, planes_kind_t kind, ext
     for (size_t i = 1; i < count; i++) {
         best = attempts[i].error < best->error ? &attempts[i] : best;
     }
-    const planes_t planes = {kind, image_of(arena, best->grey, size),
+    const planes_t planes = {kind, grey_image_of(arena, best->grey, size),
                              image_of(arena, best->colour, image_size(&best->system->colour_start)),
                              kind == PLANES_IHQ ? best->blend : 0, false};
     if (kind == PLANES_SHQ) {

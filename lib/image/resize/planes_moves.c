@@ -5,13 +5,16 @@
  */
 #include "image/resize/planes_system.h"
 
+#include <string.h>
+
 enum {
     REACH = 2, /* of a colour texel, in greys; those this far away stay as they are */
     MOVED = 9,
+    SHIFTS = 9,
     LEAST_SIDE = 8 /* below it, a grey would be its own neighbour */
 };
 
-static const float shifts[] = {-14, -10, -7, -3.5F, 0, 3.5F, 7, 10, 14};
+static const float shifts[SHIFTS] = {-14, -10, -7, -3.5F, 0, 3.5F, 7, 10, 14};
 
 /* One colour texel, and the greys that move with it. A "lack" is b - M x, over both planes. */
 typedef struct site {
@@ -24,11 +27,13 @@ typedef struct site {
     float weights[MOVED][MOVED];
 } site_t;
 
-typedef struct move {
-    quad_t colour; /* changes */
-    float greys[MOVED];
-    float error;
-} move_t;
+/* The changes that each shift leads to. Shifts are the inner index, to be worked on side by side.
+ */
+typedef struct moves {
+    float colours[QUAD_ALPHA][SHIFTS];
+    float greys[MOVED][SHIFTS];
+    float errors[SHIFTS];
+} moves_t;
 
 /* The weight that a grey texel's stencil has for one texel. */
 static float weight_for(const equations_t *equations, uint32_t x, uint32_t y, size_t texel) {
@@ -46,13 +51,13 @@ static void add_grey(const planes_attempt_t *attempt, uint32_t x, uint32_t y, fl
                      site_t *site) {
     const planes_system_t *system = attempt->system;
     const size_t at = (size_t)y * system->grey_start.width + x, own = site->count++;
-    quad_t lack = quad_add(system->grey.sums[at], -attempt->colour_gain,
-                           equations_product(&system->between, attempt->colour, x, y));
-    lack =
-        quad_add(lack, -attempt->grey_gain, equations_product(&system->grey, attempt->grey, x, y));
+    const quad_t lack = quad_add(system->grey.sums[at], -attempt->colour_gain,
+                                 equations_product(&system->between, attempt->colour, x, y));
     site->greys[own] = at;
     site->overlaps[own] = overlap;
-    site->lacks[own] = quad_sum(lack);
+    site->lacks[own] =
+        quad_sum(lack) -
+        3 * attempt->grey_gain * equations_grey_product(&system->grey, attempt->grey, x, y);
     for (size_t i = 0; i <= own; i++) {
         site->weights[own][i] = site->weights[i][own] =
             weight_for(&system->grey, x, y, site->greys[i]);
@@ -79,7 +84,7 @@ static site_t site_at(const planes_attempt_t *attempt, uint32_t x, uint32_t y) {
             const float overlap = weight_for(&system->between, grey_x, grey_y, at);
             site.colour_lack =
                 quad_add(site.colour_lack, -attempt->grey_gain * overlap,
-                         attempt->grey[(size_t)grey_y * grey->across.texels + grey_x]);
+                         quad_all(attempt->grey[(size_t)grey_y * grey->across.texels + grey_x]));
             if (across * across < REACH * REACH && down * down < REACH * REACH) {
                 add_grey(attempt, grey_x, grey_y, overlap, &site);
             }
@@ -88,57 +93,99 @@ static site_t site_at(const planes_attempt_t *attempt, uint32_t x, uint32_t y) {
     return site;
 }
 
-static float coupled(const site_t *site, const move_t *move, size_t grey) {
-    float sum = 0;
-    for (size_t i = 0; i < MOVED; i++) { /* those past the count are 0 */
-        sum += site->weights[grey][i] * move->greys[i];
-    }
-    return sum;
-}
-
-static float grey_lack(const planes_attempt_t *attempt, const site_t *site, const move_t *move,
-                       size_t grey) {
-    return site->lacks[grey] - attempt->colour_gain * site->overlaps[grey] * quad_sum(move->colour);
-}
-
-static void round_greys(const planes_attempt_t *attempt, const site_t *site, move_t *move) {
-    for (size_t i = 0; i < site->count; i++) {
-        const float lack =
-            grey_lack(attempt, site, move, i) / (3 * attempt->grey_gain) - coupled(site, move, i);
-        const float now = attempt->grey[site->greys[i]].lanes[0];
-        move->greys[i] =
-            planes_snap(now + move->greys[i] + lack / site->weights[i][i], attempt->grey_bits) -
-            now;
+/* What each move's greys show at one of them. */
+static inline void couple(const site_t *site, const moves_t *moves, size_t grey,
+                          float sums[SHIFTS]) {
+    for (size_t n = 0; n < SHIFTS; n++) {
+        sums[n] = 0;
+        for (size_t i = 0; i < MOVED; i++) { /* those past the count are 0 */
+            sums[n] += site->weights[grey][i] * moves->greys[i][n];
+        }
     }
 }
 
-static void round_colour(const planes_attempt_t *attempt, const site_t *site, move_t *move) {
-    float taken = 0;
+static inline float grey_lack(const planes_attempt_t *attempt, const site_t *site,
+                              const moves_t *moves, size_t grey, size_t n) {
+    return site->lacks[grey] -
+           attempt->colour_gain * site->overlaps[grey] *
+               (moves->colours[0][n] + moves->colours[1][n] + moves->colours[2][n]);
+}
+
+static void round_greys(const planes_attempt_t *attempt, const site_t *site,
+                        moves_t *restrict moves) {
+    const float scale = 1 / (3 * attempt->grey_gain);
     for (size_t i = 0; i < site->count; i++) {
-        taken += attempt->grey_gain * site->overlaps[i] * move->greys[i];
+        const float now = attempt->grey[site->greys[i]], step = 1 / site->weights[i][i];
+        float coupled[SHIFTS];
+        couple(site, moves, i, coupled);
+        for (size_t n = 0; n < SHIFTS; n++) {
+            const float lack = scale * grey_lack(attempt, site, moves, i, n) - coupled[n];
+            moves->greys[i][n] =
+                planes_snap(now + moves->greys[i][n] + lack * step, attempt->grey_bits) - now;
+        }
+    }
+}
+
+static void round_colours(const planes_attempt_t *attempt, const site_t *site,
+                          moves_t *restrict moves) {
+    const float step = 1 / (attempt->colour_gain * site->colour_weight);
+    float taken[SHIFTS] = {0};
+    for (size_t i = 0; i < site->count; i++) {
+        for (size_t n = 0; n < SHIFTS; n++) {
+            taken[n] += attempt->grey_gain * site->overlaps[i] * moves->greys[i][n];
+        }
     }
     for (size_t c = 0; c < QUAD_ALPHA; c++) {
         const float now = attempt->colour[site->colour_at].lanes[c];
-        const float change =
-            (site->colour_lack.lanes[c] - taken) / (attempt->colour_gain * site->colour_weight);
-        move->colour.lanes[c] = planes_snap(now + change, PLANES_COLOUR_BITS) - now;
+        for (size_t n = 0; n < SHIFTS; n++) {
+            const float change = (site->colour_lack.lanes[c] - taken[n]) * step;
+            moves->colours[c][n] = planes_snap(now + change, PLANES_COLOUR_BITS) - now;
+        }
     }
 }
 
-static move_t try_shift(const planes_attempt_t *attempt, const site_t *site, float shift) {
-    move_t move = {.colour = quad_all(shift)};
-    round_greys(attempt, site, &move);
-    round_colour(attempt, site, &move);
-    round_greys(attempt, site, &move);
-    const quad_t shown = quad_scale(attempt->colour_gain, move.colour);
-    move.error =
-        site->colour_weight * quad_dot(shown, shown) - 2 * quad_dot(shown, site->colour_lack);
-    for (size_t i = 0; i < site->count; i++) {
-        move.error += attempt->grey_gain * move.greys[i] *
-                      (3 * attempt->grey_gain * coupled(site, &move, i) -
-                       2 * grey_lack(attempt, site, &move, i));
+static void weigh_moves(const planes_attempt_t *attempt, const site_t *site,
+                        moves_t *restrict moves) {
+    for (size_t c = 0; c < QUAD_ALPHA; c++) {
+        for (size_t n = 0; n < SHIFTS; n++) {
+            const float shown = attempt->colour_gain * moves->colours[c][n];
+            moves->errors[n] +=
+                shown * (site->colour_weight * shown - 2 * site->colour_lack.lanes[c]);
+        }
     }
-    return move;
+    for (size_t i = 0; i < site->count; i++) {
+        float coupled[SHIFTS];
+        couple(site, moves, i, coupled);
+        for (size_t n = 0; n < SHIFTS; n++) {
+            moves->errors[n] +=
+                attempt->grey_gain * moves->greys[i][n] *
+                (3 * attempt->grey_gain * coupled[n] - 2 * grey_lack(attempt, site, moves, i, n));
+        }
+    }
+}
+
+static void move_site(const planes_attempt_t *attempt, const site_t *site) {
+    moves_t moves = {0};
+    for (size_t c = 0; c < QUAD_ALPHA; c++) {
+        memcpy(moves.colours[c], shifts, sizeof shifts);
+    }
+    round_greys(attempt, site, &moves);
+    round_colours(attempt, site, &moves);
+    round_greys(attempt, site, &moves);
+    weigh_moves(attempt, site, &moves);
+    size_t best = 0;
+    for (size_t n = 1; n < SHIFTS; n++) {
+        best = moves.errors[n] < moves.errors[best] ? n : best;
+    }
+    if (moves.errors[best] >= 0) {
+        return;
+    }
+    for (size_t c = 0; c < QUAD_ALPHA; c++) {
+        attempt->colour[site->colour_at].lanes[c] += moves.colours[c][best];
+    }
+    for (size_t i = 0; i < site->count; i++) {
+        attempt->grey[site->greys[i]] += moves.greys[i][best];
+    }
 }
 
 void planes_move_together(const planes_attempt_t *attempt) {
@@ -149,18 +196,7 @@ void planes_move_together(const planes_attempt_t *attempt) {
     for (uint32_t y = 0; y < system->colour_start.height; y++) {
         for (uint32_t x = 0; x < system->colour_start.width; x++) {
             const site_t site = site_at(attempt, x, y);
-            move_t best = {.error = 0};
-            for (size_t i = 0; i < COUNT_OF(shifts); i++) {
-                const move_t move = try_shift(attempt, &site, shifts[i]);
-                best = move.error < best.error ? move : best;
-            }
-            best.colour.lanes[QUAD_ALPHA] = 0;
-            attempt->colour[site.colour_at] =
-                quad_add(attempt->colour[site.colour_at], 1, best.colour);
-            for (size_t i = 0; i < site.count; i++) {
-                attempt->grey[site.greys[i]] =
-                    quad_add(attempt->grey[site.greys[i]], 1, quad_all(best.greys[i]));
-            }
+            move_site(attempt, &site);
         }
     }
 }

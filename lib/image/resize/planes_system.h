@@ -21,15 +21,20 @@ typedef struct planes_attempt {
     uint32_t grey_bits, blend;
     float grey_gain, colour_gain;
     float far_weight; /* how much it counts that the colour plane looks right alone */
-    quad_t *grey, *colour;
+    float *grey;
+    quad_t *colour;
     double error; /* but for a constant that all attempts share */
 } planes_attempt_t;
+
+static inline float planes_clamp(float value) {
+    value = value > 0 ? value : 0;
+    return value < 255 ? value : 255;
+}
 
 /* The nearest value that so many bits show. */
 static inline float planes_snap(float value, uint32_t bits) {
     const float top = (float)((1 << bits) - 1);
-    value = value > 0 ? (value < 255 ? value : 255) : 0;
-    return colour_widen((uint32_t)(int32_t)(value * (top / 255) + 0.5F), bits);
+    return colour_widen((uint32_t)(int32_t)(planes_clamp(value) * (top / 255) + 0.5F), bits);
 }
 
 /* Lowers the error of an SHQ whose planes are both on their levels. */
