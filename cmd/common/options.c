@@ -145,24 +145,33 @@ static void try_name(match_t *best, match_t candidate, const char *argument, boo
     *best = candidate;
 }
 
+static void refuse_option(job_t *job, const option_group_t *groups, size_t group_count,
+                          const char *argument) {
+    suggestion_t suggestion = {.word = arena_copy(&job->arena, argument, strcspn(argument, "="))};
+    for (const option_group_t *group = groups; group < groups + group_count; group++) {
+        for (size_t i = 0; i < group->count; i++) {
+            if (group->options[i].long_name != NULL) {
+                suggestion_offer(&suggestion, group->options[i].long_name);
+            }
+        }
+    }
+    job_usage_error(job, "unknown option '%s'%s", argument,
+                    suggestion_hint(&job->arena, &suggestion));
+}
+
 static match_t find_option(job_t *job, const option_group_t *groups, size_t group_count,
                            const char *argument) {
     match_t best = {0};
-    suggestion_t suggestion = {.word = arena_copy(&job->arena, argument, strcspn(argument, "="))};
     for (const option_group_t *group = groups; group < groups + group_count; group++) {
         for (size_t i = 0; i < group->count; i++) {
             const option_t *option = &group->options[i];
             void *field = (uint8_t *)group->values + option->offset;
             try_name(&best, (match_t){option, field, option->short_name, NULL}, argument, false);
             try_name(&best, (match_t){option, field, option->long_name, NULL}, argument, true);
-            if (option->long_name != NULL) {
-                suggestion_offer(&suggestion, option->long_name);
-            }
         }
     }
     if (best.option == NULL) {
-        job_usage_error(job, "unknown option '%s'%s", argument,
-                        suggestion_hint(&job->arena, &suggestion));
+        refuse_option(job, groups, group_count, argument);
     }
     return best;
 }

@@ -1,18 +1,15 @@
 #include "texture/libdragon.h"
 
-#include <string.h>
-
 #include "base/endian.h"
 #include "base/path.h"
 #include "image/png_write.h"
 #include "kiln_format_texture.h"
 #include "libdragon_sprite.h"
+#include "texture/program_marks.h"
 
 #define SDK_VARIABLE "N64_INST"
-#define RUNNING_VARIABLE "KILN_RUNS_SDK"
 
 enum {
-    MOST_PROGRAM_BYTES = 256 << 20,
     MOST_QUOTED_BYTES = 2000
 };
 
@@ -31,33 +28,22 @@ bool libdragon_given(job_t *job, libdragon_branch_t named, uint32_t version,
                            libdragon_names[named - 1], libdragon_sprite_version(named), version);
 }
 
-static bool holds_text(bytes_t file, const char *text) {
-    const size_t length = strlen(text);
-    const uint8_t *end = file.data + file.size;
-    for (const uint8_t *at = file.data; (size_t)(end - at) >= length; at++) {
-        at = memchr(at, text[0], (size_t)(end - at) - length + 1);
-        if (at == NULL || memcmp(at, text, length) == 0) {
-            return at != NULL;
-        }
-    }
-    return false;
-}
-
-/* Gives its bytes too. A copy of texconv, unlike a link, is told only by those. */
-static const char *find_program(arena_t *arena, const char *name, bytes_t *file) {
+/* Gives its marks too. A copy of texconv, unlike a link, is told only by those. */
+static const char *find_program(arena_t *arena, const char *name, program_marks_t *marks) {
     const char *sdk = os_environment(SDK_VARIABLE);
-    const char *path = sdk != NULL && os_environment(RUNNING_VARIABLE) == NULL
+    const char *path = sdk != NULL && os_environment(LIBDRAGON_RUNNING_VARIABLE) == NULL
                            ? os_find_program(arena, path_join(arena, sdk, "bin"), name)
                            : NULL;
-    if (path != NULL && os_read_file(arena, path, MOST_PROGRAM_BYTES, file) != OS_OK) {
-        *file = buffer_bytes(&(buffer_t){0});
+    if (path == NULL) {
+        return NULL;
     }
-    return path != NULL && !holds_text(*file, RUNNING_VARIABLE) ? path : NULL;
+    *marks = program_marks_of(path);
+    return marks->has[MARK_KILN] ? NULL : path;
 }
 
 const char *libdragon_program(arena_t *arena, const char *name) {
-    bytes_t file;
-    return find_program(arena, name, &file);
+    program_marks_t marks;
+    return find_program(arena, name, &marks);
 }
 
 const char *libdragon_absence(arena_t *arena, const char *name) {
@@ -74,7 +60,7 @@ const char *libdragon_absence(arena_t *arena, const char *name) {
 
 static os_error_t run(arena_t *arena, const text_list_t *arguments, bytes_t input,
                       os_ending_t *ending) {
-    return os_run(arena, arguments, RUNNING_VARIABLE "=1", input, ending);
+    return os_run(arena, arguments, LIBDRAGON_RUNNING_VARIABLE "=1", input, ending);
 }
 
 bool libdragon_run(job_t *job, place_t place, const text_list_t *arguments, bytes_t input,
@@ -119,26 +105,26 @@ static libdragon_branch_t branch_by_trial(arena_t *arena, const char *mksprite) 
 
 /* Reading a program takes a tenth of the time of running it. Its wrapper's name is in it, and the
  * new rules came with cut-outs in IHQ. */
-static libdragon_branch_t branch_by_text(bytes_t program) {
-    if (holds_text(program, "DCA5")) {
+static libdragon_branch_t branch_by_marks(const program_marks_t *marks) {
+    if (marks->has[MARK_DCA5]) {
         return LIBDRAGON_PREVIEW;
     }
-    if (!holds_text(program, "DCA3")) {
+    if (!marks->has[MARK_DCA3]) {
         return LIBDRAGON_UNSAID;
     }
-    return holds_text(program, "IHQ: found transparent") ? LIBDRAGON_TRUNK : LIBDRAGON_2024;
+    return marks->has[MARK_IHQ_CUT_OUTS] ? LIBDRAGON_TRUNK : LIBDRAGON_2024;
 }
 
 static libdragon_branch_t branch_of_sdk(arena_t *arena) {
-    bytes_t file;
-    const char *mksprite = find_program(arena, "mksprite", &file);
-    libdragon_branch_t branch = mksprite != NULL ? branch_by_text(file) : LIBDRAGON_UNSAID;
+    program_marks_t marks;
+    const char *mksprite = find_program(arena, "mksprite", &marks);
+    libdragon_branch_t branch = mksprite != NULL ? branch_by_marks(&marks) : LIBDRAGON_UNSAID;
     if (branch == LIBDRAGON_UNSAID && mksprite != NULL) {
         branch = branch_by_trial(arena, mksprite);
     }
     /* Where Kiln has taken mksprite's place, mkasset still tells the version. */
-    if (branch == LIBDRAGON_UNSAID && find_program(arena, "mkasset", &file) != NULL) {
-        branch = branch_by_text(file);
+    if (branch == LIBDRAGON_UNSAID && find_program(arena, "mkasset", &marks) != NULL) {
+        branch = branch_by_marks(&marks);
     }
     return branch;
 }
@@ -149,10 +135,10 @@ void libdragon_check_shq(job_t *job, place_t place, libdragon_branch_t branch) {
         return;
     }
     const arena_mark_t mark = arena_mark(&job->arena);
-    bytes_t file;
+    program_marks_t marks;
     const bool tells =
-        find_program(&job->arena, "mksprite", &file) != NULL && branch_by_text(file) == branch;
-    const bool lacks_it = tells ? !holds_text(file, "SHQ") : branch == LIBDRAGON_TRUNK;
+        find_program(&job->arena, "mksprite", &marks) != NULL && branch_by_marks(&marks) == branch;
+    const bool lacks_it = tells ? !marks.has[MARK_SHQ] : branch == LIBDRAGON_TRUNK;
     arena_release(&job->arena, mark);
     if (lacks_it) {
         job_warning(job, WARNING_TRUNK_SHQ, place,

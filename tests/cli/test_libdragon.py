@@ -59,6 +59,13 @@ class Choosing(SdkTest):
             self.assertEqual((self.kind(), self.plain_kind()), (kind, kind[::2]))
             self.assertIn(f"is --libdragon {name}", self.mksprite("-v in.png").stderr)
 
+    def test_a_text_is_found_wherever_it_lies(self):
+        """The program is read 16 KiB at a time, and may end with the text."""
+        for start in range(16384 - len(TEXTS["trunk"]), 16385, 3):
+            self.program("mksprite", "")
+            self.write("my sdk/bin/mksprite", "#!/bin/sh\nexit 1 # Q3".ljust(start) + "DCA3 IHQ: found transparent")
+            self.assertIn("is --libdragon trunk", self.mksprite("-v in.png").stderr, start)
+
     def test_or_by_what_it_makes(self):
         for name, kind in BRANCHES.items():
             self.picture(flat(8, 1, RED), "probe.png")

@@ -67,6 +67,12 @@ const char *os_real_path(arena_t *arena, const char *path);
 /* Reads standard input if `path` is NULL. The bytes are aligned to 32, with a NUL after them. */
 os_error_t os_read_file(arena_t *arena, const char *path, size_t limit, bytes_t *contents);
 
+/* For searching a file without the cost of memory to hold it: each piece starts with the last
+ * OS_PIECE_OVERLAP bytes of the one before. */
+#define OS_PIECE_OVERLAP 32U
+typedef void (*os_piece_taker_t)(void *context, bytes_t piece);
+os_error_t os_read_pieces(const char *path, os_piece_taker_t take, void *context);
+
 /* The names in a folder, without "." and "..", sorted by their bytes. */
 os_error_t os_list_folder(arena_t *arena, const char *path, text_list_t *names);
 

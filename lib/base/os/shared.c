@@ -6,7 +6,13 @@
 
 #include "base/map.h"
 
+/* glibc has already asked the processor, which is slow in a virtual machine. */
+#if defined(__x86_64__) && defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 34)
+#include <sys/platform/x86.h>
+#endif
+
 #define STREAM_CHUNK_BYTES 65536
+#define PIECE_BYTES 16384
 
 const char *os_error_text(os_error_t error) {
     switch (error) {
@@ -26,7 +32,9 @@ bool os_same_file(os_file_info_t a, os_file_info_t b) {
 }
 
 bool os_has_simd(void) {
-#if defined(__x86_64__) && defined(__GNUC__)
+#if defined(CPU_FEATURE_ACTIVE)
+    return CPU_FEATURE_ACTIVE(AVX2);
+#elif defined(__x86_64__) && defined(__GNUC__)
     return __builtin_cpu_supports("avx2") != 0;
 #elif defined(__aarch64__)
     return true;
@@ -75,6 +83,22 @@ os_error_t system_read_all(arena_t *arena, system_reader_t read_some, void *sour
     }
     *contents = buffer_bytes(&reading.contents);
     return reading.error;
+}
+
+os_error_t system_read_pieces(system_reader_t read_some, void *source, os_piece_taker_t take,
+                              void *context) {
+    uint8_t piece[OS_PIECE_OVERLAP + PIECE_BYTES];
+    for (size_t kept = 0;;) {
+        size_t got = PIECE_BYTES;
+        const os_error_t error = read_some(source, piece + kept, &got);
+        if (error != OS_OK || got == 0) {
+            return error;
+        }
+        const size_t size = kept + got;
+        take(context, (bytes_t){piece, size});
+        kept = size < OS_PIECE_OVERLAP ? size : OS_PIECE_OVERLAP;
+        memmove(piece, piece + size - kept, kept);
+    }
 }
 
 typedef struct listing {

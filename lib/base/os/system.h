@@ -11,6 +11,9 @@ typedef os_error_t (*system_reader_t)(void *source, uint8_t *bytes, size_t *size
 os_error_t system_read_all(arena_t *arena, system_reader_t read_some, void *source,
                            os_file_info_t info, size_t limit, bytes_t *contents);
 
+os_error_t system_read_pieces(system_reader_t read_some, void *source, os_piece_taker_t take,
+                              void *context);
+
 /* Each system defines the rest. */
 
 /* Gives `take` each name in a folder, in any order. If it returns false, the error is ENOMEM. */

@@ -123,6 +123,16 @@ os_error_t os_read_file(arena_t *arena, const char *path, size_t limit, bytes_t 
     return error;
 }
 
+os_error_t os_read_pieces(const char *path, os_piece_taker_t take, void *context) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return errno;
+    }
+    const os_error_t error = system_read_pieces(read_some, &file, take, context);
+    close(file);
+    return error;
+}
+
 os_error_t system_each_name(const char *path, bool (*take)(void *context, const char *name),
                             void *context) {
     DIR *folder = opendir(path);

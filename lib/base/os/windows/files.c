@@ -156,6 +156,16 @@ os_error_t os_read_file(arena_t *arena, const char *path, size_t limit, bytes_t 
     return error;
 }
 
+os_error_t os_read_pieces(const char *path, os_piece_taker_t take, void *context) {
+    HANDLE file = win32_open(path, GENERIC_READ, OPEN_EXISTING, 0);
+    if (file == INVALID_HANDLE_VALUE) {
+        return win32_error();
+    }
+    const os_error_t error = system_read_pieces(read_some, file, take, context);
+    CloseHandle(file);
+    return error;
+}
+
 static wchar_t *pattern_for_all_in(const char *path) {
     wchar_t *folder = win32_path(path);
     const size_t length = folder != NULL ? wcslen(folder) : 0;
