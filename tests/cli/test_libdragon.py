@@ -1,6 +1,8 @@
 """Choosing a libdragon, and handing work over to one, with small scripts in place of its tools."""
 import os
 import shutil
+import signal
+import subprocess
 from pathlib import Path
 
 import layouts
@@ -61,8 +63,8 @@ class Choosing(SdkTest):
 
     def test_a_text_is_found_wherever_it_lies(self):
         """The program is read 16 KiB at a time, and may end with the text."""
+        self.program("mksprite", "")
         for start in range(16384 - len(TEXTS["trunk"]), 16385, 3):
-            self.program("mksprite", "")
             self.write("my sdk/bin/mksprite", "#!/bin/sh\nexit 1 # Q3".ljust(start) + "DCA3 IHQ: found transparent")
             self.assertIn("is --libdragon trunk", self.mksprite("-v in.png").stderr, start)
 
@@ -166,6 +168,15 @@ class HandingOver(SdkTest):
         self.picture(flat(2, 2, RED), "new.png")
         self.program("mksprite", "echo half | tee out/in.sprite > out/new.sprite; echo bad flag >&2; exit 1 # DCA3")
         self.fails(*AS, *"--novel -o out in.png new.png".split(), says="status 1: bad flag", env=self.environment)
+
+    def test_an_interrupted_mksprite_loses_nothing(self):
+        self.write("out/in.sprite", "an earlier output")
+        self.program("mksprite", "echo half > out/in.sprite; kill -INT $PPID $$; echo whole > out/in.sprite # DCA3")
+        # A suite that runs in the background starts with the signal ignored.
+        result = subprocess.run([BIN / "texconv", *AS[1:], "--novel", "-o", "out", "in.png"], env=self.environment,
+                                capture_output=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        self.assertEqual((result.returncode, os.listdir("out")), (-signal.SIGINT, ["in.sprite"]))
+        self.assertEqual(self.read("out/in.sprite"), b"an earlier output")
 
     def test_kiln_never_runs_itself(self):
         self.program("mkasset", "# DCA3")

@@ -105,7 +105,7 @@ void os_remove(const char *path);
 /* The process */
 
 /* Runs `work` with signals put off until it returns, and with a file-size limit failing the
- * write instead of ending the process. */
+ * write instead of ending the process. A program that it runs can still be interrupted. */
 void os_uninterrupted(void (*work)(void *context), void *context);
 
 uint32_t os_processor_count(void);

@@ -66,7 +66,7 @@ static bool is_output_flag(const char *argument) {
 }
 
 /* An option that we do not know may take any number of values, so this goes by the look of each. */
-static guarded_list_t guard_outputs(arena_t *arena, const text_list_t *arguments) {
+static guarded_list_t likely_outputs(arena_t *arena, const text_list_t *arguments) {
     guarded_list_t guarded = {0};
     const char *folder = ".";
     for (size_t i = 0; i < arguments->count; i++) {
@@ -82,8 +82,12 @@ static guarded_list_t guard_outputs(arena_t *arena, const text_list_t *arguments
             output->aside = text_format(arena, "%s.%u.old", output->path, os_process_id());
         }
     }
-    for (size_t i = 0; i < guarded.count; i++) {
-        guarded_t *output = &guarded.items[i];
+    return guarded;
+}
+
+static void set_aside(const guarded_list_t *guarded) {
+    for (size_t i = 0; i < guarded->count; i++) {
+        guarded_t *output = &guarded->items[i];
         const os_file_kind_t kind = os_file_info(output->path).kind;
         if (kind == OS_MISSING) {
             output->aside = NULL;
@@ -92,7 +96,6 @@ static guarded_list_t guard_outputs(arena_t *arena, const text_list_t *arguments
             output->path = NULL;
         }
     }
-    return guarded;
 }
 
 /* Last first, in case one is named twice. */
@@ -114,6 +117,30 @@ static void release_outputs(const guarded_list_t *guarded, bool has_failed) {
     }
 }
 
+typedef struct handing {
+    job_t *job;
+    place_t place;
+    text_list_t command;
+    guarded_list_t guarded;
+    bytes_t input;
+    os_ending_t ending;
+    bool is_done;
+} handing_t;
+
+static void run_mksprite(job_t *job, void *context) {
+    handing_t *handing = context;
+    handing->is_done =
+        libdragon_run(job, handing->place, &handing->command, handing->input, &handing->ending);
+}
+
+/* Neither Ctrl-C nor a lack of memory may leave a sprite set aside: it would go into the ROM. */
+static void run_guarded(void *context) {
+    handing_t *handing = context;
+    set_aside(&handing->guarded);
+    job_run(handing->job, run_mksprite, handing);
+    release_outputs(&handing->guarded, !handing->is_done);
+}
+
 static void pass_messages_on(job_t *job, bytes_t messages) {
     for (const char *line = (const char *)messages.data; *line != '\0';) {
         const size_t length = strcspn(line, "\r\n");
@@ -131,24 +158,21 @@ bool hand_over_command(job_t *job, place_t place, const char *what, const text_l
         return job_error(job, place, "%s needs libdragon's own mksprite, but %s", what,
                          libdragon_absence(arena, "mksprite"));
     }
-    text_list_t command = {0};
-    *LIST_PUSH(arena, &command) = mksprite;
+    handing_t handing = {.job = job, .place = place, .guarded = likely_outputs(arena, arguments)};
+    *LIST_PUSH(arena, &handing.command) = mksprite;
     for (size_t i = 0; i < arguments->count; i++) {
-        *LIST_PUSH(arena, &command) = arguments->items[i];
+        *LIST_PUSH(arena, &handing.command) = arguments->items[i];
     }
     job_remark(job, place, "%s is left to '%s'", what, mksprite);
-    const guarded_list_t guarded = guard_outputs(arena, arguments);
-    bytes_t input = {0};
-    os_ending_t ending;
-    const bool is_done =
-        (guarded.count != 0 || job_read(job, "-", NOWHERE, PICTURE_MOST_BYTES, &input)) &&
-        libdragon_run(job, place, &command, input, &ending);
-    release_outputs(&guarded, !is_done);
-    if (is_done) {
-        pass_messages_on(job, ending.messages);
-        if (ending.output.size != 0) {
-            job_output(job, "-", ending.output, 0);
+    if (handing.guarded.count != 0 ||
+        job_read(job, "-", NOWHERE, PICTURE_MOST_BYTES, &handing.input)) {
+        os_uninterrupted(run_guarded, &handing);
+    }
+    if (handing.is_done) {
+        pass_messages_on(job, handing.ending.messages);
+        if (handing.ending.output.size != 0) {
+            job_output(job, "-", handing.ending.output, 0);
         }
     }
-    return is_done;
+    return handing.is_done;
 }

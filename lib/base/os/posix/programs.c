@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,6 +55,25 @@ static os_error_t open_scratch(char *pattern, bytes_t contents, int *file) {
     return error;
 }
 
+/* The program does not inherit what os_uninterrupted() does to signals. */
+static os_error_t spawn(char *const *arguments, char *const *variables,
+                        const posix_spawn_file_actions_t *actions, pid_t *child) {
+    posix_spawnattr_t attributes;
+    os_error_t error = posix_spawnattr_init(&attributes);
+    if (error != OS_OK) {
+        return error;
+    }
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGXFSZ);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    error = posix_spawn(child, arguments[0], actions, &attributes, arguments, variables);
+    posix_spawnattr_destroy(&attributes);
+    return error;
+}
+
 static os_error_t run_with(char *const *arguments, char *const *variables,
                            const int files[STREAM_COUNT], uint32_t *status) {
     posix_spawn_file_actions_t actions;
@@ -68,7 +88,7 @@ static os_error_t run_with(char *const *arguments, char *const *variables,
     }
     pid_t child = 0;
     if (error == OS_OK) {
-        error = posix_spawn(&child, arguments[0], &actions, NULL, arguments, variables);
+        error = spawn(arguments, variables, &actions, &child);
     }
     posix_spawn_file_actions_destroy(&actions);
     int ending = 0;
