@@ -292,6 +292,20 @@ class Rules(SmallProject):
         self.assertEqual({*keys, "match", "targets", "$comment"}, set(schema["$defs"]["rule"]["properties"]))
         self.assertEqual([key for key in keys if f"`{key}`" not in manual], [])
 
+    def test_the_schema_offers_each_choice_that_the_tool_does(self):
+        parts = json.loads((ROOT / "schemas/kiln.schema.json").read_text())["$defs"]
+        keys = parts["rule"]["properties"]
+        for rule, schema in (({"as": "?"}, keys["as"]), ({"dither": "?"}, keys["dither"]), ({"compress": "?"}, parts["compress"]),
+                             ({"pivot": "?"}, keys["pivot"]["anyOf"][0]),
+                             ({"animations": {"a": {"frames": 0, "direction": "?"}}}, parts["run"]["properties"]["direction"])):
+            self.write("art/kiln.json", {"files": [{"match": "*", **rule}]})
+            said = self.run_tool("kiln", "build", "-t", "pc", "-o", "game.pak", "art", status=1).stderr
+            self.assertCountEqual(re.search("one of (.*), not", said)[1].split(", "), schema["enum"])
+
+    def test_the_projects_own_settings_suit_the_schema(self):
+        for folder in "cmd/starter/assets", "docs/example", "testdata/v2/sources/game":
+            validate(json.loads((ROOT / folder / "kiln.json").read_text()), "kiln")
+
 
 class Rebuilding(SmallProject):
     def test_the_depfile(self):
