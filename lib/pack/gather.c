@@ -102,6 +102,19 @@ static bool is_earlier_output(arena_t *arena, const own_outputs_t *own, const ch
     return is_earlier;
 }
 
+bool pack_list_folder(job_t *job, const char *path, uint32_t depth, text_list_t *children) {
+    *children = (text_list_t){0};
+    if (depth == DEEPEST_FOLDER) {
+        return job_error(job, IN_FILE(path),
+                         "folders nest over %d deep here; does a link lead to its own folder?",
+                         DEEPEST_FOLDER);
+    }
+    job_depend(job, path);
+    const os_error_t error = os_list_folder(&job->arena, path, children);
+    return error == OS_OK ||
+           job_error(job, IN_FILE(path), "cannot list it: %s", os_error_text(error));
+}
+
 static bool add_path(job_t *job, const own_outputs_t *own, const char *path, const char *name,
                      uint32_t depth, pack_file_list_t *files) {
     arena_t *arena = &job->arena;
@@ -113,16 +126,9 @@ static bool add_path(job_t *job, const own_outputs_t *own, const char *path, con
         *LIST_PUSH(arena, files) = (pack_file_t){.name = name, .path = path};
         return true;
     }
-    if (depth == DEEPEST_FOLDER) {
-        return job_error(job, IN_FILE(path),
-                         "folders nest over %d deep here; does a link lead to its own folder?",
-                         DEEPEST_FOLDER);
-    }
-    job_depend(job, path);
     text_list_t children;
-    const os_error_t error = os_list_folder(arena, path, &children);
-    if (error != OS_OK) {
-        return job_error(job, IN_FILE(path), "cannot list it: %s", os_error_text(error));
+    if (!pack_list_folder(job, path, depth, &children)) {
+        return false;
     }
     for (size_t i = 0; i < children.count; i++) {
         const char *child = children.items[i];

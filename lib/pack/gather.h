@@ -13,6 +13,9 @@
 bool pack_gather(job_t *job, const text_list_t *paths, const pack_options_t *options,
                  const char *output, pack_file_list_t *files);
 
+/* One step of a walk that is `depth` folders down. The output then depends on the folder. */
+bool pack_list_folder(job_t *job, const char *path, uint32_t depth, text_list_t *children);
+
 /* Refuses files that pass a pack's limit, by their paths alone and so before any is read. */
 bool pack_check_total_size(job_t *job, const pack_file_list_t *files);
 

@@ -141,9 +141,10 @@ static void read_rule(job_t *job, const json_t *json, target_t target, const tex
     }
 }
 
-bool rules_read(job_t *job, const char *path, project_options_t *options, rules_t *rules) {
+bool rules_read(job_t *job, const char *path, const json_t *file, project_options_t *options,
+                rules_t *rules) {
     *rules = (rules_t){.path = path, .folder = path_folder(&job->arena, path)};
-    const json_t *root = json_object(job, json_read(job, path, NOWHERE));
+    const json_t *root = json_object(job, file);
     if (root == NULL) {
         return job_ok(job) && job_error(job, IN_FILE(path), "it must be a JSON object, such as {}");
     }

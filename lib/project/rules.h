@@ -89,8 +89,10 @@ typedef struct rules {
     LIST(rule_t) list;
 } rules_t;
 
-/* Also fills in the options that the command line left. */
-bool rules_read(job_t *job, const char *path, project_options_t *options, rules_t *rules);
+/* `file` is NULL if it could not be parsed. Also fills in the options that the command line left.
+ */
+bool rules_read(job_t *job, const char *path, const json_t *file, project_options_t *options,
+                rules_t *rules);
 
 file_settings_t rules_for(const rules_t *rules, const char *name);
 

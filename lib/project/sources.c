@@ -15,9 +15,6 @@
 #include "project/rule_keys.h"
 #include "terrain/terrain.h"
 
-/* Far past any real tree, and where a link that leads to its own folder ends. */
-#define DEEPEST_FOLDER 32
-
 static bool is_settings_file(const char *path) {
     return text_equal(path_name(path), SETTINGS_NAME) ||
            path_has_extension(path, "." SETTINGS_NAME);
@@ -105,16 +102,9 @@ static bool walk(project_t *project, const char *path, const char *name, uint32_
 
 static bool walk_folder(project_t *project, const char *path, const char *name, uint32_t depth) {
     job_t *job = project->job;
-    if (depth == DEEPEST_FOLDER) {
-        return job_error(job, IN_FILE(path),
-                         "folders nest over %d deep here; does a link lead to its own folder?",
-                         DEEPEST_FOLDER);
-    }
-    job_depend(job, path);
     text_list_t children;
-    const os_error_t error = os_list_folder(&job->arena, path, &children);
-    if (error != OS_OK) {
-        return job_error(job, IN_FILE(path), "cannot list it: %s", os_error_text(error));
+    if (!pack_list_folder(job, path, depth, &children)) {
+        return false;
     }
     for (size_t i = 0; i < children.count; i++) {
         const char *child = children.items[i];
@@ -285,7 +275,7 @@ static bool sort_operands(project_t *project, const text_list_t *operands, text_
         return true;
     }
     rules_t *rules = &project->rules;
-    if (!rules_read(job, settings, &project->options, rules)) {
+    if (!rules_read(job, settings, json_read(job, settings, NOWHERE), &project->options, rules)) {
         return false;
     }
     project->real_folder = os_real_path(&job->arena, rules->folder);
