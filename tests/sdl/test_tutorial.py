@@ -1,5 +1,6 @@
-"""The tutorial, and the page on existing projects, followed word for word. tests/sdk does so with the SDKs."""
+"""The tutorial, the page on existing projects and the SDL2 game, followed word for word. tests/sdk does so with the SDKs."""
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -67,6 +68,31 @@ class ExistingProject(StarterTest):
         shutil.copytree(ROOT / "docs/example/src/entities", "biolab/src")
         self.bring_over("level")
         self.assertIn("KILN_ENTITY_PLAYER", self.header_with({"entities": "../../biolab/src"}))
+
+
+class Ports(StarterTest):
+    def test_the_sdl2_game_follows_its_assets_and_takes_deflate(self):
+        page = (ROOT / "docs/ports.md").read_text()
+        makefile, program, deflate = (re.search(rf"^```{language}\n(.*?)^```", page[page.index(heading):], re.M | re.S)[1] for
+                                      language, heading in (("make", "## SDL2"), ("c", "## SDL2"), ("c", "### Deflate packs")))
+        shutil.copytree(STARTER / "assets", "assets", ignore=shutil.ignore_patterns("kiln.json"))
+        Path("assets/valley.tmx").rename("assets/cave.tmx")
+        self.ok("kiln", "sources", "kiln")
+        self.write("Makefile", makefile.replace("$(shell pkg-config --variable=ports kiln)", "kiln/lib/ports/ports.mk"))
+        self.write("main.c", program.replace("!SDL_QuitRequested()", "SDL_GetTicks() < 100"))
+        self.shell("make && ./game && make -q")
+
+        earlier = self.read("game.pak")
+        Image.new("RGB", (32, 240), (1, 2, 3)).save("assets/scenery/sky.png")
+        self.shell("make")
+        self.assertNotEqual(self.read("game.pak"), earlier)
+
+        self.write("assets/kiln.json", {"compress": "deflate"})
+        self.assertIn("unsupported", self.shell("make && ./game", fails=True))
+        loading = "status = kiln_sdl_load"
+        self.write("main.c", '#include "kiln_inflate.h"\n' + self.read("main.c").decode().replace(loading, deflate + loading))
+        self.shell("cc -o game main.c build/kiln/*.o kiln/lib/runtime/zlib/kiln_inflate.c -lz $(sdl2-config --cflags --libs) "
+                   "-Ikiln/formats -Ikiln/lib/{runtime,runtime/zlib,view,ports/sdl2} && ./game")
 
 
 if __name__ == "__main__":
