@@ -70,6 +70,14 @@ class Desktop(StarterTest):
             self.assertEqual(game.wait(), 0)
             wait_until(lambda: not has_members(game.pid), "the watcher ends with the game")
 
+    def test_settings_that_leave_it_nothing_to_draw(self):
+        shutil.copy("spare/viewer.c", "src/game.c")
+        Path("assets/kiln.json").write_text('{"files": [{"match": "*.tmx", "art": false}]}')
+        self.shell("make")
+        self.assertFalse(self.play("right 100").any())
+        Path("assets/kiln.json").write_text('{"compress": "deflate"}')
+        self.assertIn('to "lz4"', self.shell("make && build/pc/game --script", fails=True))
+
     def test_it_needs_only_a_kiln_from_where_it_was_made_or_from_path(self):
         os.mkdir("../my $tools #1")
         shutil.copy(BIN / "kiln", "../my $tools #1")

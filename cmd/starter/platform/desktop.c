@@ -39,6 +39,8 @@ static void require(bool holds, const char *what, const char *why) {
 const kiln_bundle *platform_load_level(uint32_t id) {
     kiln_sdl_free(level);
     const kiln_status status = kiln_sdl_load(&level, catalogue, id);
+    require(status != KILN_UNSUPPORTED, "game.pak",
+            "this game cannot unpack deflate. In assets/kiln.json, set \"compress\" to \"lz4\"");
     require(status == KILN_OK, "game.pak", kiln_status_text(status));
     return level;
 }

@@ -12,7 +12,8 @@ static uint32_t level, held_before;
 
 void game_start(void) {
     bundle = platform_load_level(level);
-    view = (kiln_flat_view){.x = bundle->art.info->bounds.left, .y = bundle->art.info->bounds.top};
+    const kiln_box map = bundle->art.info != NULL ? bundle->art.info->bounds : (kiln_box){0};
+    view = (kiln_flat_view){.x = map.left, .y = map.top};
 }
 
 void game_level_changed(void) {
