@@ -37,6 +37,10 @@ install(FILES ${generated}/kiln-config.cmake ${generated}/kiln-config-version.cm
 install(FILES docs/example/kiln.mk DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln)
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln)
 install(DIRECTORY docs/ DESTINATION ${docs} PATTERN build EXCLUDE PATTERN run EXCLUDE PATTERN compile_flags.txt EXCLUDE)
+install(FILES README.md DESTINATION ${docs})
+file(RELATIVE_PATH headers_from_docs ${CMAKE_INSTALL_FULL_DATADIR}/doc/kiln ${CMAKE_INSTALL_FULL_INCLUDEDIR}/kiln)
+install(CODE "include([[${here}/manual.cmake]])
+              kiln_mend_links([[${docs}]] [[${headers_from_docs}]])")
 install(FILES LICENSE DESTINATION ${docs} RENAME copyright)
 
 if(KILN_TOOLS)

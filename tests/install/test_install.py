@@ -1,6 +1,7 @@
 """Kiln in other people's projects: from its packages, and through FetchContent."""
 import glob
 import os
+import re
 import shutil
 import subprocess
 import unittest
@@ -115,6 +116,12 @@ class Projects(ToolTest):
             self.command("sh", "-c", "echo 100 start.bmp | fox/build/pc/game --script")
             self.assertEqual(differences(picture("start.bmp"), picture(ROOT / "docs/tutorial/start.png")), 0)
             self.command("rm", "-r", "root", "out", "start.bmp", "fox/build/pc/game", "fox/build/pc/game.pak")
+
+    def test_the_installed_manuals_links(self):
+        docs = self.install_from_package("DEB" if shutil.which("dpkg-shlibdeps") else "TGZ") / "share/doc/kiln"
+        self.assertIn("](tutorial.md)", (docs / "README.md").read_text())
+        links = [(page, target) for page in docs.rglob("*.md") for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())]
+        self.assertEqual([(page.name, target) for page, target in links if not (page.parent / target).exists()], [])
 
     def test_stray_words_in_cmake_are_refused(self):
         rules = f"include({ROOT}/cmd/install/kiln-assets.cmake)\n"
