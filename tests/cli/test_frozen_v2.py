@@ -54,6 +54,8 @@ class Release2(FrozenV2Test):
         self.make("stand-ins", BUILD / "libexec/kiln")
         for name in ("photo.sprite", "walls.sprite", "photo.tpl"):
             self.run_tool("kilndump", f"other/{name}")
+        # The one warning of 2.0 that the Makefile does not name.
+        self.ok("texconv", "--as", "mksprite", "--libdragon", "trunk", "--tiles", "7,7", "-Wno-tile-count", "sources/photo.png")
 
     def test_every_pack_shows_one_picture(self):
         for pack in sorted(V2.glob("*/*.pak")):
