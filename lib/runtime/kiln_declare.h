@@ -44,7 +44,7 @@
 #define KILN_COMMON_SETTING(...)
 
 /* KILN_SPRITE("hero") or KILN_SPRITE("hero", "idle"): the sprite, and the animation of it, that
- * previews draw the type as. It finds its type as KILN_SETTING does. A sprite's name is its
+ * the type is drawn as. It finds its type as KILN_SETTING does. A sprite's name is its
  * picture's path in the project without extensions, or any tail of that which is unique. */
 #define KILN_SPRITE(...)
 
