@@ -1,4 +1,5 @@
 #include "base/output.h"
+#include "base/path.h"
 #include "common/tool.h"
 #include "pack/pack.h"
 
@@ -17,6 +18,22 @@ static const option_t options[] = {
      OPTION_TEXT, FIELD(symbol)},
 };
 
+/* Windows reads "D:art" from that drive's own folder. As typed, the drive would go into the names.
+ */
+static text_list_t with_whole_drives(arena_t *arena, const text_list_t *paths) {
+    text_list_t whole = {0};
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        const size_t drive = path_is_absolute(path) ? 0 : path_drive_length(path);
+        if (drive != 0) {
+            path =
+                path_join(arena, os_real_path(arena, arena_copy(arena, path, drive)), path + drive);
+        }
+        *LIST_PUSH(arena, &whole) = path;
+    }
+    return whole;
+}
+
 static void run(job_t *job, const tool_call_t *call) {
     if (!tool_needs_target(job, call) || !tool_needs_output(job, call) ||
         !tool_needs_operand(job, call, "the files or folders to pack")) {
@@ -33,7 +50,8 @@ static void run(job_t *job, const tool_call_t *call) {
     settings.target = call->target;
     settings.depfile = call->depfile;
     settings.output_flags = output.flags;
-    pack_compile(job, &settings, &call->operands, output.path);
+    const text_list_t paths = with_whole_drives(&job->arena, &call->operands);
+    pack_compile(job, &settings, &paths, output.path);
 }
 
 int main(int argc, char **argv) {

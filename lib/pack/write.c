@@ -26,7 +26,7 @@ static bool is_kept_stored(const pack_file_t *file, const char *pattern) {
 
 static bool choose_methods(job_t *job, const pack_options_t *options, item_t *items, size_t count) {
     for (size_t i = 0; i < options->stored.count; i++) {
-        const char *pattern = options->stored.items[i];
+        const char *pattern = path_for_any_system(&job->arena, options->stored.items[i]);
         bool matched = false;
         for (item_t *item = items; item < items + count; item++) {
             if (is_kept_stored(item->file, pattern)) {

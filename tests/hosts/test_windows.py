@@ -35,6 +35,12 @@ class Names(ToolTest):
         self.ok(*CONVERT, "-o", "z:out\\", "Z:art\\a.png")
         self.assertEqual(self.read("out/a.tex"), converted(PICTURE))
 
+    def test_a_packs_names_have_no_drive_and_no_backslash(self):
+        self.write("art/text.txt", "again and " * 100)
+        for root, name in (((), "text.txt"), (("--root", "."), "art/text.txt"), (("--root", "z:"), "art/text.txt")):
+            self.ok("kilnpak", "-t", "pc", "--compress", "lz4", *root, "--store", name.replace("/", "\\"), "-o", "a.pak", "z:art\\text.txt")
+            self.assertEqual([(entry["name"], entry["compression"]) for entry in self.dump("a.pak")["entries"]], [(name, "none")])
+
     def test_wildcards_that_the_shell_left_alone(self):
         self.write(f"art/{JAPANESE}.png", OTHER_PICTURE)
         self.ok(*CONVERT, "-o", "out\\", "art\\*.png")
