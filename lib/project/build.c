@@ -97,7 +97,7 @@ static bool place_output(job_t *job, const text_list_t *operands, const char *gi
                                operands->count, given);
     }
     const char *input = operands->count != 0 ? operands->items[0] : ".";
-    input = text_equal(path_name(input), SETTINGS_NAME) ? path_folder(&job->arena, input) : input;
+    input = project_is_settings_file(input) ? path_folder(&job->arena, input) : input;
     *place = output_place(&job->arena, given, output_name_after(&job->arena, input), ".pak");
     return check_output(job, place->path);
 }

@@ -99,6 +99,8 @@ typedef struct project {
     uint32_t shrink; /* for the pictures that allow it */
 } project_t;
 
+bool project_is_settings_file(const char *path);
+
 /* The stages, in order. Each returns whether the job is still free of errors. */
 bool project_find_sources(project_t *project, const text_list_t *operands);
 bool project_read_levels(project_t *project);

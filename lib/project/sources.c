@@ -15,9 +15,23 @@
 #include "project/rule_keys.h"
 #include "terrain/terrain.h"
 
-static bool is_settings_file(const char *path) {
-    return text_equal(path_name(path), SETTINGS_NAME) ||
-           path_has_extension(path, "." SETTINGS_NAME);
+bool project_is_settings_file(const char *path) {
+    return text_equal_any_case(path_name(path), SETTINGS_NAME);
+}
+
+/* NULL if there is none. Letter case never counts, so a project builds alike on every disk. */
+static const char *settings_file_in(arena_t *arena, const char *folder) {
+    const char *path = path_join(arena, folder, SETTINGS_NAME);
+    text_list_t names = {0};
+    if (os_file_info(path).kind == OS_MISSING) {
+        (void)os_list_folder(arena, folder, &names); /* the walk reports a failure */
+    }
+    for (size_t i = 0; i < names.count; i++) {
+        if (project_is_settings_file(names.items[i])) {
+            path = path_join(arena, folder, names.items[i]);
+        }
+    }
+    return os_file_info(path).kind == OS_FILE ? path : NULL;
 }
 
 static const char *name_from_folder(const project_t *project, arena_t *arena,
@@ -114,7 +128,8 @@ static bool walk_folder(project_t *project, const char *path, const char *name, 
             leave_out(project, child_path, child_name, "it is hidden");
         } else if (is_litter(child)) {
             leave_out(project, child_path, child_name, "it is a backup or the system's");
-        } else if (!is_settings_file(child) && !walk(project, child_path, child_name, depth + 1)) {
+        } else if (!project_is_settings_file(child) &&
+                   !walk(project, child_path, child_name, depth + 1)) {
             return false;
         }
     }
@@ -259,9 +274,9 @@ static bool sort_operands(project_t *project, const text_list_t *operands, text_
         if (path_has_extension(path, ".tiled-project") && os_file_info(path).kind == OS_FILE) {
             path = path_folder(&job->arena, path);
         }
-        const char *inner = path_join(&job->arena, path, SETTINGS_NAME);
-        path = os_file_info(inner).kind == OS_FILE ? inner : path;
-        if (!is_settings_file(path)) {
+        const char *inner = settings_file_in(&job->arena, path);
+        path = inner != NULL ? inner : path;
+        if (!project_is_settings_file(path)) {
             *LIST_PUSH(&job->arena, paths) = path;
         } else if (settings != NULL) {
             return job_error(job, IN_FILE(path), "a project has one kiln.json, and '%s' is another",
@@ -328,8 +343,8 @@ static void leave_out_entities(project_t *project) {
 
 bool project_find_sources(project_t *project, const text_list_t *operands) {
     job_t *job = project->job;
-    const char *here = SETTINGS_NAME;
-    if (operands->count == 0 && os_file_info(here).kind == OS_MISSING) {
+    const char *here = operands->count == 0 ? settings_file_in(&job->arena, ".") : NULL;
+    if (operands->count == 0 && here == NULL) {
         return job_usage_error(job, "no input; name the project's folder, or put a " SETTINGS_NAME
                                     " here");
     }

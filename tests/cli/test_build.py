@@ -292,6 +292,18 @@ class Rules(SmallProject):
         self.assertEqual({*keys, "match", "targets", "$comment"}, set(schema["$defs"]["rule"]["properties"]))
         self.assertEqual([key for key in keys if f"`{key}`" not in manual], [])
 
+    def test_its_name_may_have_any_letter_case(self):
+        self.rules({"match": "hero.png", "as": "nothing"})
+        self.build()
+        expected = self.read("game.pak")
+        os.rename("art/kiln.json", "art/Kiln.JSON")
+        for operand in "art", "art/Kiln.JSON":
+            self.build(operand)
+            self.assertEqual(self.read("game.pak"), expected)
+        os.chdir("art")
+        self.ok("kiln", "build", "-t", "n64", "-o", "../here.pak")
+        self.assertEqual(self.read("here.pak"), expected)
+
     def test_the_schema_offers_each_choice_that_the_tool_does(self):
         parts = json.loads((ROOT / "schemas/kiln.schema.json").read_text())["$defs"]
         keys = parts["rule"]["properties"]
