@@ -71,6 +71,9 @@ class Desktop(StarterTest):
             wait_until(lambda: not has_members(game.pid), "the watcher ends with the game")
 
     def test_settings_that_leave_it_nothing_to_draw(self):
+        Path("assets/kiln.json").write_text('{"entities": "../src", "files": [{"match": "*.tmx", "art": false}]}')
+        self.shell("make")
+        self.assertIn("not drawn: missing", self.shell("build/pc/game --script", input="right 100 last.bmp"))
         shutil.copy("spare/viewer.c", "src/game.c")
         Path("assets/kiln.json").write_text('{"files": [{"match": "*.tmx", "art": false}]}')
         self.shell("make")

@@ -30,6 +30,7 @@ typedef struct thing {
 
 static const kiln_bundle *bundle;
 static const kiln_layer *ground, *ledges;
+static kiln_box map;
 static thing_t *things, hero;
 static uint32_t now_ms, spare_ms, won_ms, held_before;
 static int32_t embers, score;
@@ -47,6 +48,7 @@ void game_level_changed(void) {
     static const kiln_entity no_hero = {.width = 10, .height = 16};
     ground = kiln_grid_named(&bundle->level, "ground");
     ledges = kiln_grid_named(&bundle->level, "ledges");
+    map = bundle->art.info != NULL ? bundle->art.info->bounds : (kiln_box){0};
     hero.entity = &no_hero;
     embers = score = 0;
     free(things);
@@ -80,7 +82,7 @@ static bool meets(const thing_t *thing, const kiln_layer *layer, float x, float 
 static void move(thing_t *thing) {
     const float height = thing->entity->height;
     const float x = thing->x + thing->speed_x * STEP;
-    const bool is_stopped = x < 0 || x + thing->entity->width > bundle->art.info->bounds.right ||
+    const bool is_stopped = x < 0 || x + thing->entity->width > map.right ||
                             meets(thing, ground, x, thing->y) ||
                             meets(thing, ground, x, thing->y + height - 0.1F);
     thing->x = is_stopped ? thing->x : x;
@@ -144,7 +146,7 @@ void game_step(uint32_t held, uint32_t milliseconds) {
             }
         }
     }
-    if (hero.y > bundle->art.info->bounds.bottom) {
+    if (hero.y > map.bottom) {
         hero = thing_at_start(hero.entity);
     } else if (score != 0 && score == embers && now_ms - won_ms > 4000) {
         game_start();
@@ -156,7 +158,6 @@ static int32_t clamp(int32_t value, int32_t least, int32_t most) {
 }
 
 void game_draw(kiln_flat_list *list) {
-    const kiln_box map = bundle->art.info->bounds;
     const int32_t x = (int32_t)(hero.x + hero.entity->width / 2); /* of the hero's feet */
     const int32_t y = (int32_t)(hero.y + hero.entity->height);
     kiln_flat_view view = {.time_ms = now_ms, .hides_typed_entities = true};
