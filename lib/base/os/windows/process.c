@@ -1,5 +1,6 @@
 #include "base/os/windows/win32.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +11,7 @@ static char **environment;
 /* cmd.exe and PowerShell leave `*.png` to the program. This has the C library expand it. */
 int _dowildcard = -1; /* NOLINT: the name is the library's */
 
+/* For the life of the process. NULL if memory runs out. */
 static char **narrow_all(wchar_t **texts) {
     size_t count = 0;
     while (texts != NULL && texts[count] != NULL) {
@@ -19,11 +21,12 @@ static char **narrow_all(wchar_t **texts) {
     for (size_t i = 0; i < count && narrow != NULL; i++) {
         narrow[i] = win32_narrow(texts[i]);
         if (narrow[i] == NULL) {
-            abort();
+            while (i > 0) {
+                free(narrow[--i]);
+            }
+            free(narrow);
+            return NULL;
         }
-    }
-    if (narrow == NULL) {
-        abort();
     }
     return narrow;
 }
@@ -34,7 +37,12 @@ int wmain(int argc, wchar_t **argv, wchar_t **variables);
 /* With -municode the program starts here, where no letter has been lost to a code page. */
 int wmain(int argc, wchar_t **argv, wchar_t **variables) {
     environment = narrow_all(variables);
-    return main(argc, narrow_all(argv));
+    char **arguments = environment != NULL ? narrow_all(argv) : NULL;
+    if (arguments == NULL) {
+        (void)fputs("error: out of memory; nothing was written\n", stderr);
+        return EXIT_FAILURE;
+    }
+    return main(argc, arguments);
 }
 
 /* Runs on a thread of its own, and the process ends when it returns. */
